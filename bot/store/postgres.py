@@ -1,21 +1,17 @@
 """Transactions on PostgreSQL. Nothing is left on a connection, since a pooler may hand each a different one."""
 
-import time
 from typing import Any, cast
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import URL, Connection, event, text
+from sqlalchemy import URL, Connection, event
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, create_async_engine
 
 from bot.store.kept_sessions import KeptSessions
+from bot.store.postgres_lock import GuildLocks, Hold
 from bot.store.row_cache import CachingSession, WritingSession
-from bot.store.snapshots import OwnTransactions, Snapshot
-from bot.store.transactions import PATIENCE_SECONDS, TRY_FOR_MS, T, Work
+from bot.store.transactions import PATIENCE_SECONDS, T, Work
 from rules.errors import Refusal
-
-# The guild's rather than one campaign's row, so that it also covers making and binding campaigns.
-_LOCK = text("SELECT pg_advisory_xact_lock(:guild_id) FROM set_config('lock_timeout', :patience, true)")
 
 
 def _engine(url: URL, **options: Any) -> AsyncEngine:
@@ -51,23 +47,16 @@ class Postgres:
         self._writer = _engine(url)
         self._reader = postgres_engine(url, isolation_level="REPEATABLE READ")
         self._kept = KeptSessions()
-        self._ours = OwnTransactions()
-        self._last_used: WeakKeyDictionary[WritingSession, Snapshot] = WeakKeyDictionary()
+        self._locks = GuildLocks()
+        self._last_used: WeakKeyDictionary[WritingSession, Hold] = WeakKeyDictionary()
 
     async def write(self, guild_id: int, work: Work[T], asked: float) -> T:
         async with self._writer.connect() as connection:
             return await connection.run_sync(self._write, guild_id, work, asked)
 
     def _write(self, connection: Connection, guild_id: int, work: Work[T], asked: float) -> T:
-        try:
-            _lock(connection, guild_id, asked)
-        except DBAPIError as error:
-            # The connection was dead, as after the server restarts. No work has begun, so another will do.
-            if not error.connection_invalidated:
-                raise
-            connection.rollback()
-            _lock(connection, guild_id, asked)
-        session = self._session_for(guild_id, connection)
+        session = self._session_for(guild_id, self._lock(connection, guild_id, asked))
+        session.bind = connection
         try:
             result = work(session)
             session.commit()
@@ -78,14 +67,22 @@ class Postgres:
         self._kept.keep(guild_id, session)
         return result
 
-    def _session_for(self, guild_id: int, connection: Connection) -> WritingSession:
-        """The guild's kept session if its rows are still true, or else a new one. Call it with the lock held."""
-        now = self._ours.join(connection)
+    def _lock(self, connection: Connection, guild_id: int, asked: float) -> Hold:
+        try:
+            return self._locks.take(connection, guild_id, asked)
+        except DBAPIError as error:
+            # The connection was dead, as after the server restarts. No work has begun, so another will do.
+            if not error.connection_invalidated:
+                raise
+            connection.rollback()
+            return self._locks.take(connection, guild_id, asked)
+
+    def _session_for(self, guild_id: int, hold: Hold) -> WritingSession:
+        """The guild's kept session if its rows are still true, or else a new one."""
         session = self._kept.take(guild_id)
-        if session is None or not self._ours.were_alone(self._last_used[session], now):
+        if session is None or not self._locks.were_alone(self._last_used[session], hold):
             session = WritingSession(expire_on_commit=False, join_transaction_mode="rollback_only")
-        self._last_used[session] = now
-        session.bind = connection
+        self._last_used[session] = hold
         return session
 
     async def read(self, work: Work[T]) -> T:
@@ -96,9 +93,3 @@ class Postgres:
         self._kept.forget_all()
         await self._writer.dispose()
         await self._reader.dispose()
-
-
-def _lock(connection: Connection, guild_id: int, asked: float) -> None:
-    # Time spent in the queue counts, so that all who wait for a lock are told together and not each in turn.
-    left = max(TRY_FOR_MS, round((asked + PATIENCE_SECONDS - time.perf_counter()) * 1000))
-    connection.execute(_LOCK, {"guild_id": guild_id, "patience": f"{left}ms"})

@@ -42,7 +42,7 @@ async def measure(sizes):
         async for figure in _rolls(sizes, crowd, "", 1.5, sizes.guilds):
             yield figure
         yield Figure("Memory after the /roll run / baseline", ours.mebibytes, "MiB", bare.mebibytes, 2)
-        async for figure in _rolls(sizes, crowd, "", None, 1):
+        async for figure in _rolls(sizes, crowd, "", 1.5, 1):
             yield figure
         async for figure in _bursts(sizes, bare, plain, ours, realms):
             yield figure
@@ -60,7 +60,7 @@ async def postgres(sizes):
     if servers.ON_POSTGRES:
         with servers.new_database() as theirs, servers.new_database() as mine:
             async with _crowd(sizes, (theirs, mine)) as crowd:
-                async for figure in _rolls(sizes, crowd, ", PostgreSQL", None, sizes.guilds):
+                async for figure in _rolls(sizes, crowd, ", PostgreSQL", 2.5, sizes.guilds):
                     yield figure
 
 

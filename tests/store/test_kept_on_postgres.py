@@ -1,5 +1,6 @@
 """A guild's rows stay in memory between its writes to PostgreSQL, and that must never show."""
 
+import asyncio
 from datetime import UTC, datetime
 
 import pytest
@@ -11,9 +12,10 @@ from bot.store import migrate
 from bot.store.database import Database
 from bot.store.models.campaigns import Campaign, Member
 from bot.store.models.traits import Trait
-from bot.store.snapshots import OwnTransactions, Snapshot
+from bot.store.postgres_lock import GuildLocks, Hold
 from rules.errors import Refusal
 from tests.process.conftest import postgres_only
+from tests.process.people import until
 from tests.store.test_groups import add, joining, names, refuse
 
 MONDAY, TUESDAY = datetime(2025, 1, 6, tzinfo=UTC), datetime(2025, 1, 7, tzinfo=UTC)
@@ -61,10 +63,26 @@ async def test_what_anyone_else_commits_is_seen_at_once(database, outsider):
 @postgres_only
 async def test_a_transaction_that_was_open_through_several_writes_is_seen_once_it_commits(database, outsider):
     await outsider.execute(text("UPDATE members SET name = 'Bea'"))
-    assert await remembers(database)
-    assert await database.write(1, names(1)) == ["Ann"]
+    for _ in range(3):
+        assert await database.write(1, names(1)) == ["Ann"]
     await outsider.commit()
     assert await database.write(1, names(1)) == ["Bea"]
+
+
+@postgres_only
+async def test_what_is_written_while_a_write_waits_for_the_lock_is_seen(database, outsider):
+    assert await remembers(database)
+    await outsider.execute(text("SELECT pg_advisory_xact_lock(1)"))
+    waiting = asyncio.create_task(database.write(1, names(1)))
+
+    async def is_waiting():
+        blocked = "SELECT count(*) FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+        return await outsider.scalar(text(blocked))
+
+    await until(is_waiting)
+    await outsider.execute(text("UPDATE members SET name = 'Bea'"))
+    await outsider.commit()
+    assert await waiting == ["Bea"]
 
 
 def dangle(session):
@@ -85,12 +103,11 @@ async def test_a_change_that_is_refused_or_cannot_commit_is_not_remembered(datab
     assert await database.write(1, names(1)) == ["Ann"]
 
 
-def test_a_transaction_has_ended_if_it_was_running_or_unborn_and_is_now_neither():
-    earlier, later = Snapshot(10, frozenset({3, 7}), MONDAY), Snapshot(13, frozenset({7, 11}), MONDAY)
-    assert sorted(later.ended_since(earlier)) == [3, 10, 12]
+def test_any_transaction_that_was_running_or_has_begun_since_may_have_written():
+    earlier, later = Hold(11, 10, (3, 7), MONDAY), Hold(13, 12, (), MONDAY)
+    assert list(later.writers_since(earlier)) == [3, 7, 10, 11, 12]
 
 
 def test_a_server_that_has_started_again_is_not_trusted():
-    earlier = Snapshot(10, frozenset(), MONDAY)
-    assert OwnTransactions().were_alone(earlier, Snapshot(10, frozenset(), MONDAY))
-    assert not OwnTransactions().were_alone(earlier, Snapshot(10, frozenset(), TUESDAY))
+    earlier = Hold(10, 10, (), MONDAY)
+    assert not GuildLocks().were_alone(earlier, Hold(10, 10, (), TUESDAY))

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import func, select
 
-from bot.store import postgres
+from bot.store import postgres_lock
 from bot.store.database import FAILURES, Database
 from bot.store.postgres import postgres_engine
 from bot.store.sqlite import queue
@@ -29,7 +29,7 @@ async def test_all_who_wait_are_told_together(tmp_path, monkeypatch):
 
 @pytest.mark.skipif(not ON_POSTGRES, reason="needs PostgreSQL")
 async def test_on_postgres_the_wait_behind_a_guilds_other_commands_counts(database_url, monkeypatch):
-    monkeypatch.setattr(postgres, "PATIENCE_SECONDS", 1)
+    monkeypatch.setattr(postgres_lock, "PATIENCE_SECONDS", 1)
     ours = Database(database_url)
     other = postgres_engine(ours.url)
 
@@ -42,7 +42,7 @@ async def test_on_postgres_the_wait_behind_a_guilds_other_commands_counts(databa
         assert all(isinstance(each, FAILURES) for each in await asyncio.gather(first, second, return_exceptions=True))
     # It may be turned away too, or find the lock free. Either way it has no patience left.
     [last] = await asyncio.gather(third, return_exceptions=True)
-    assert isinstance(last, FAILURES) or last == f"{postgres.TRY_FOR_MS}ms"
+    assert isinstance(last, FAILURES) or last == f"{postgres_lock.TRY_FOR_MS}ms"
     assert await ours.write(7, lambda session: "carried on") == "carried on"
     await other.dispose()
     await ours.close()

@@ -97,8 +97,9 @@ def leaving_plans_or_events(ctx: Context) -> list[Character]:
     return roster.departed(ctx, about)
 
 
-def _has_only_plans_or_events(ctx: Context, holder: Character) -> bool:
-    return ctx.first(Domain, character_id=holder.id) is None and holder in leaving_plans_or_events(ctx)
+def _takes_only_plans_and_events(ctx: Context, holder: Character, heir: Character) -> bool:
+    domain = ctx.first(Domain, character_id=holder.id)
+    return not (domain and inheritance.can_take(ctx, heir, domain)) and holder in leaving_plans_or_events(ctx)
 
 
 def _pass_on_plans_and_events(act: Action, holder: Character, heir: Character) -> bool:
@@ -117,16 +118,21 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
     character: Ref = 0
     to: Annotated[Ref, Pick("Who gets it", about="With its treasury, places and projects.", required=True)] = ""
 
+    def _form_for_an_heir(self, ctx: Context, holder: Character) -> Form:
+        heirs = sorted((each for each in roster.visible(ctx) if each.in_play), key=lambda each: not each.is_pc)
+        if not heirs:
+            raise Refusal("Nobody is in play to take their place yet.")
+        domain = ctx.first(Domain, character_id=holder.id)
+        form = Form(self, f"An heir for {holder.name}", depends_on=domain.id if domain else 0)
+        land = ", and the domain unless they have one" if ctx.features.taxes else ", and the treasury"
+        form.change("to", about=f"They take up the plans and events{land if domain else ''}.")
+        form.offer("to", roster.as_choices(ctx, heirs))
+        return form
+
     def form(self, ctx: Context) -> Form:
         holder = roster.find(ctx, self.character)
-        if _has_only_plans_or_events(ctx, holder):
-            form = Form(self, f"An heir for {holder.name}")
-            form.change("to", about="They take up the plans and events.")
-            heirs = sorted((each for each in roster.visible(ctx) if each.in_play), key=lambda each: not each.is_pc)
-            if not heirs:
-                raise Refusal("Nobody is in play to take their place yet.")
-            form.offer("to", roster.as_choices(ctx, heirs))
-            return form
+        if holder in leaving_plans_or_events(ctx):
+            return self._form_for_an_heir(ctx, holder)
         _, domain = domains.find(ctx, holder.id)
         ctx.load(Domain)
         landless = [each for each in roster.visible(ctx) if each.in_play and inheritance.can_take(ctx, each, domain)]
@@ -139,10 +145,12 @@ class GiveDomain(Request, route="give-domain", gm="pass a domain on"):
     def carry_out(self, act: Action) -> None:
         holder = roster.find(act, self.character)
         heir = roster.find(act, self.to)
-        if _has_only_plans_or_events(act, holder):
+        if _takes_only_plans_and_events(act, holder, heir):
             roster.check_in_play(heir)
             if not _pass_on_plans_and_events(act, holder, heir):
                 raise Refusal(f"{heir.name} cannot take those events, which go to a PC who does not have them already.")
+            if act.first(Domain, character_id=holder.id):
+                act.tell(f"{holder.name}'s domain stays as it is, since {heir.name} has one.", PREPARATION)
             return
         turn = current_turn.current(act)
         orders = act.all(Order, turn_id=turn.id) if turn else []

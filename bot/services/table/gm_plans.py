@@ -70,16 +70,17 @@ def about(ctx: Context, characters: Iterable[Character]) -> list[PlanLine]:
     return [each for each in (*due(ctx), *later) if each.id in theirs]
 
 
+def _kept(ctx: Context, character_id: int | None, number: int, text: str) -> GmPlan | None:
+    wanted = character_id, number, text
+    return next((each for each in ctx.all(GmPlan) if (each.character_id, each.turn, each.text) == wanted), None)
+
+
 def keep(act: Action, character: Character | None, number: int, text: str) -> str:
     """Keeps a plan, unless that very one is kept already. Gives a sentence that says so."""
     character_id = character.id if character else None
-    plans = act.all(GmPlan)
-    plan = next(
-        (each for each in plans if (each.character_id, each.turn, each.text) == (character_id, number, text)), None
-    )
-    if plan:
+    if plan := _kept(act, character_id, number, text):
         return f"Planned already for turn {number}: {_line(act, plan)}"
-    check_limit(plans, MAX_PLANS, "plans")
+    check_limit(act.all(GmPlan), MAX_PLANS, "plans")
     plan = act.add(GmPlan(character_id=character_id, turn=number, text=text, since=act.now))
     return f"Planned for turn {number}: {_line(act, plan)}"
 
@@ -153,7 +154,10 @@ def pass_on(act: Action, holder: Character, heir: Character) -> list[GmPlan]:
     """Makes the plans about someone who is out of play plans about their heir."""
     theirs = [each for each in act.all(GmPlan) if each.character_id == holder.id]
     for plan in theirs:
-        plan.character_id = heir.id
+        if _kept(act, heir.id, plan.turn, plan.text):
+            act.remove(plan)
+        else:
+            plan.character_id = heir.id
     return theirs
 
 

@@ -158,6 +158,9 @@ def put_those_due(act: Action, turn: Turn) -> None:
     for question in [each for each in waiting_for_their_turn(act) if each.turn <= turn.number]:
         if question.character_id is None:
             _put_to_the_party(act, turn, question)
+        elif question.turn < turn.number and has(act, question.character_id, turn.number, question.text):
+            # It has waited until the same event came round again.
+            act.remove(question)
         elif can_be_asked(act.get(Character, question.character_id)):
             put(act, turn, question, with_a_ping=False)
         elif question.turn == turn.number:
@@ -232,19 +235,39 @@ def show(ctx: Context, character: Ref) -> OpenEvents:
 
 
 def pass_on(act: Action, holder: Character, heir: Character) -> list[Question]:
-    """Gives an heir the events that are still to be put or answered. Those that were put are sent to them."""
+    """Gives an heir the events that the GM has not begun to resolve. One that the heir has too is not had twice."""
     turn = current_turn.current(act)
-    passed = [each for each in waiting_for_their_turn(act) if each.character_id == holder.id]
-    for question in passed:
-        question.character_id = heir.id
-    for question in of_turn(act, turn) if turn else ():
-        if turn and question.character_id == holder.id and not _is_begun(act, turn, question):
-            orders.discard(act, *filter(None, [answer_to(act, turn, question)]))
-            if not has(act, heir.id, turn.number, question.text):
-                question.character_id = heir.id
-                put(act, turn, question)
-                passed.append(question)
+    passed = []
+    for question in [each for each in unbegun(act) if each.character_id == holder.id]:
+        answer = answer_to(act, turn, question) if turn else None
+        given = answer if answer and not answer.standing else None
+        words = opening_words(question)
+        if has(act, heir.id, question.turn, question.text):
+            if given:
+                continue
+            orders.discard(act, *filter(None, [answer]))
+            act.remove(question)
+            act.tell(f"{heir.name} was given “{words}” too, so {holder.name}'s is dropped.", PREPARATION)
+        elif given and heir.member_id == holder.member_id:
+            question.character_id = given.character_id = heir.id
+        else:
+            orders.discard(act, *filter(None, [answer]))
+            if given:
+                act.tell(
+                    f"{holder.name}'s answer to “{words}” is dropped, as {heir.name} has another player.", PREPARATION
+                )
+            _ask_afresh(act, turn, question, heir)
+        passed.append(question)
     return passed
+
+
+def _ask_afresh(act: Action, turn: Turn | None, question: Question, heir: Character) -> None:
+    """Nobody can answer in a turn that is locked, so the event then waits for the next."""
+    question.character_id = heir.id
+    if question.is_put and turn and turn.state == "open":
+        put(act, turn, question)
+    else:
+        question.is_put = False
 
 
 @sources.inbox

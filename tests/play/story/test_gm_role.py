@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tests.play.scenery import archive, confirm, from_more, in_public, new_thread, realm, refused
+from tests.play.scenery import archive, confirm, from_more, in_public, labels, new_thread, realm, refused
 from tests.play.story.stage import stored
 from tests.play.story.test_private_threads import people_in, thread_of
 
@@ -130,3 +130,20 @@ async def test_a_secret_is_held_back_from_a_gms_own_thread_that_a_former_gm_is_s
     assert "trapdoor" not in in_public(thread)
     assert "trapdoor" in await bob.press("Open")
     assert "Helper can read that channel too" in await gm.press("Check", await gm("campaign show"))
+
+
+@pytest.mark.parametrize("is_still_a_gm", [False, True])
+async def test_the_gm_is_told_when_an_erasure_ends_the_watch_on_their_own_thread(table, is_still_a_gm):
+    bob, keeper, _ = await with_a_keeper(table)
+    gm, helper = table.gm, table.seat("Helper")
+    before = labels(gm).count("Open")
+    await confirm(keeper, "privacy erase")
+    assert labels(gm).count("Open") == before
+    await gm("campaign gm", user=helper.actor)
+    thread = await new_thread(gm, "Bob's corner", private=True, members=[bob, helper])
+    await gm("campaign private", channel=thread, character="Bob")
+    await gm("campaign gm", user=helper.actor, remove=not is_still_a_gm)
+    await confirm(helper, "privacy erase")
+    assert "erased" not in in_public(table.channel)
+    assert "Look over the members" in await gm.press("Open")
+    assert str(helper.actor.id) not in await stored(table)

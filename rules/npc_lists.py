@@ -25,6 +25,13 @@ _NOTHING = ("", "-", "–", "—", "none", "n/a")
 _NAME_AND_REST = re.compile(rf"(?P<name>{new_names.IN_QUOTES}|[^:]*?)\s*:(?P<rest>.*)")
 # A name with no colon after it, and any mark that sets it off from the stats, as in `Goblin -` or `Goblin,`.
 _NAME_AND_MARK = re.compile(r"(?P<name>.*?) ?(?P<mark>[,;=|]|[-–—])?")
+# A name's last word that may instead be the first of a number's, as in `Goblin Leather Armor 1` or `Ogre Hit points 9`.
+_BEFORE_A_NUMBER = re.compile(
+    r" (?:max|maximum|min|total|base|current|starting|bonus|extra|main|primary|melee|ranged|missile|hand|natural|body"
+    r"|light|medium|heavy|leather|hide|chain|mail|chainmail|scale|plate|magic|magical|spell|power|hit|health|fate"
+    r"|experience|skill|threat)$",
+    re.IGNORECASE,
+)
 # The heading of a table's column of names, such as `name`, `npc name` or `monster`.
 _NAME_HEADING = re.compile(r"(?:(?:npc|character|creature|monster|enemy) )?name|npcs?|character|creature|monster|enemy")
 # Columns whose cells hold their own names and numbers.
@@ -175,7 +182,7 @@ def _name_and_rest(line: str, sheet: NpcSheet) -> tuple[str, str]:
     name = head["name"]
     is_set_off = bool(head["mark"]) and not re.search("[0-9,]", name)
     may_be_an_ability = sheet.has_abilities and " " in name and not rest[0].islower() and not new_names.is_quoted(name)
-    is_clear = is_set_off or (_is_only_a_name(name) and not may_be_an_ability)
+    is_clear = is_set_off or (_is_only_a_name(name) and not may_be_an_ability and not _BEFORE_A_NUMBER.search(name))
     if not is_clear or re.search("[0-9] ?:", rest):
         raise Refusal(
             f"I cannot tell whether all of “{name[: names.MAX_NAME]}” is the name, or only part. Put a colon right "

@@ -22,8 +22,17 @@ _VERBS: Mapping[str, Verb] = {
     "done": "done",
     "pass": "done",
 }
-# These also start the names of other things, as in “Hit points”, so they are an attack only on someone known.
-_BLOWS = re.compile("(?:hit|strike|stab|shoot|kick)s?|(?:slash|punch)(?:es)?")
+Manner = Literal["any", "melee", "ranged", "unarmed"]
+# Other words for an attack, by what it is made with.
+# They also start the names of other things, as in “Hit points”, so they are an attack only on someone known.
+_BLOWS: Mapping[Manner, str] = {
+    "any": "(?:hit|strike)s?",
+    "melee": "stabs?|slash(?:es)?",
+    "ranged": "shoots?",
+    "unarmed": "kicks?|punch(?:es)?",
+}
+# The last words of `attack Ogre +10 to hit`, which are no goal.
+_TO_HIT = re.compile(r"( [+\-−] ?[0-9]+%?) to hit(?=$| (?:with|using|to) )", re.IGNORECASE)
 _WITH = {"with": "using", "using": "using"}
 # By verb, each word that starts a further part of the action, with that part's name.
 _KEYWORDS: Mapping[Verb, Mapping[str, str]] = {
@@ -54,6 +63,7 @@ class WrittenAction:
     target: str = ""
     goal: str = ""
     modifier: int = 0
+    manner: Manner = "any"
 
     @property
     def dice(self) -> int:
@@ -82,9 +92,13 @@ def verb_of(text: str) -> Verb | None:
     return _VERBS.get(_first_word(text))
 
 
+def _manner(text: str) -> Manner | None:
+    return next((manner for manner, words in _BLOWS.items() if re.fullmatch(words, _first_word(text))), None)
+
+
 def is_a_blow(text: str, targets: Collection[str]) -> bool:
     """Whether the text is an attack in other words, such as `hit Ogre`, on one of the targets or nearly so."""
-    if not _BLOWS.fullmatch(_first_word(text)):
+    if _manner(text) is None:
         return False
     subject = read("attack", text, targets).subject
     return not subject or new_names.near_miss(subject, targets) is not None
@@ -93,7 +107,7 @@ def is_a_blow(text: str, targets: Collection[str]) -> bool:
 def read(verb: Verb, text: str, known: Iterable[str]) -> WrittenAction:
     """Splits the text at its keywords. A known name is never split, so “Man at Arms” is one target."""
     proper = {_key([name]): name for name in known}
-    text, modifier = _without_modifier(text, proper)
+    text, modifier = _without_modifier(_TO_HIT.sub(r"\1", text), proper)
     _, *words = _WORD.findall(_FIRST_PERSON.sub("", text))
     keywords = dict(_KEYWORDS[verb])
     parts: dict[str, str] = {}
@@ -118,7 +132,7 @@ def read(verb: Verb, text: str, known: Iterable[str]) -> WrittenAction:
         raise Refusal(f"I cannot place “{parts['subject']}” in “{text}”.")
     if modifier and verb in ("dispel", "done"):
         raise Refusal(f"That takes no modifier. Leave {names.signed(modifier)} out.")
-    return WrittenAction(verb, modifier=modifier, **parts)
+    return WrittenAction(verb, modifier=modifier, manner=_manner(text) or "any", **parts)
 
 
 def _key(words: Sequence[str]) -> str:

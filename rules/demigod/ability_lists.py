@@ -12,9 +12,13 @@ _BULLET = re.compile(r"\s*(?:[-*•]\s+|[0-9]{1,2}[.)]\s+)?")
 # How a line with no colon may set its name off: by quotes, bold, a dash, an equals sign or brackets around the rest.
 _SET_OFF = (
     re.compile(rf"(?P<name>{new_names.IN_QUOTES}|\*\*[^*]+\*\*)(?: ?[-–—=,])? (?P<description>.+)"),
-    re.compile(r"(?P<name>.+?)(?: -+ | ?[–—=] ?)(?P<description>.+)"),
+    re.compile(r"(?P<name>.+?) (?:-+|[–—=]) (?P<description>.+)"),
+    re.compile(r"(?P<name>.+?) ?[–—=] ?(?P<description>.+)"),
     re.compile(r"(?P<name>[^()]+) \((?P<description>[^()]+)\)\.?"),
 )
+# The mark may only break up a sentence, as in `I can fly - but only at night`, or lead to a number: `Blink (tier 2)`.
+_A_SENTENCE = re.compile(r"(?:I|[Hh]e|[Ss]he|[Tt]hey|[Ww]e)[ '’]")
+_ONLY_A_NUMBER = re.compile(r"(?:(?:tier|rank|level|t) ?)?[0-9]+(?: ranks?)?\.?", re.IGNORECASE)
 # The headings under which people go on describing an ability.
 # Matches `range`, `mana cost` or `drawbacks`.
 _ASPECTS = re.compile(
@@ -41,6 +45,8 @@ def _parts(number: int, line: str) -> tuple[str, str, str]:
         return line.partition(":")
     for way in _SET_OFF:
         if found := way.fullmatch(" ".join(line.split())):
+            if _A_SENTENCE.match(found["name"]) or _ONLY_A_NUMBER.fullmatch(found["description"]):
+                break
             return found["name"], str(_SET_OFF.index(way)), found["description"]
     numbers = " Leave out numbers: the GM sets its tier, and then you buy ranks." if re.search("[0-9]", line) else ""
     raise Refusal(

@@ -194,6 +194,8 @@ class Page:
         """
         if rule := self.number(typed):
             return rule
+        if names.key(typed) in self.holdings:
+            return None
         alike = [rule for rule in self.numbers.values() if names.is_the_same_noun(typed, rule.name)]
         return alike[0] if len(alike) == 1 else None
 

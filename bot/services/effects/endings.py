@@ -69,7 +69,9 @@ def _moving_back(typed: str, moved: Results) -> ChangeNumbers:
     amounts = {(each.old or 0) - each.new for each in numbers if each.name == name}
     if len(amounts) > 1:
         raise Refusal(f"That would move {name} by different amounts in the group. Name each, or give a condition.")
-    return ChangeNumbers(((typed, NumberChange("add", amounts.pop())),), wears_off=name)
+    # A house number may have been typed in another form, which a skill or a role could take in the meantime.
+    called = name if numbers[0].kind == "house" else typed
+    return ChangeNumbers(((called, NumberChange("add", amounts.pop())),), wears_off=name)
 
 
 def _holding(ctx: Context, character: Character, name: str) -> Holding | None:

@@ -26,7 +26,7 @@ from rules.changes import ChangeResult, Changes
 from rules.dice import Dice, Modifier
 from rules.errors import Refusal
 from rules.fate import Rerolled
-from rules.written_actions import WrittenAction
+from rules.written_actions import Manner, WrittenAction
 
 
 class Sheets(Protocol):
@@ -158,6 +158,10 @@ class Fights(Protocol):
 
     def weapons(self, ctx: Context, character: Character, /) -> list[str]:
         """The names in that menu, which are quicker to find than their odds."""
+
+    def weapon_for(self, ctx: Context, character: Character, manner: Manner, /) -> str:
+        """What a shot, a stab or a punch is made with, or nothing for whatever is usual."""
+        return ""
 
     def aftermath(self, ctx: Context, scene: Scene, /) -> list[str]:
         """What ending the scene would do, for its preview."""

@@ -181,9 +181,8 @@ def _request(ctx: Context, actor: Character, written: WrittenAction) -> Request:
             if written.goal:
                 ctx.need_game("demigod", f"goals. Leave out “to {written.goal}”")
             target = _target(ctx, actor, written.subject)
-            return Attack(
-                character=actor.id, target=target, using=written.using, goal=written.goal, modifier=written.modifier
-            )
+            using = written.using or fights_of(ctx).weapon_for(ctx, actor, written.manner)
+            return Attack(character=actor.id, target=target, using=using, goal=written.goal, modifier=written.modifier)
         case "cast":
             return magic_of(ctx).casting(actor, written)
         case "dispel":

@@ -254,6 +254,8 @@ class ChangeSetting(Request, route="setting", gm="change a setting"):
 
 
 def _rename(act: Action, name: str) -> None:
+    if names.key(name) == "default":
+        raise Refusal("A campaign's name has no default. Type the new name.")
     siblings = select(Campaign.name).where(Campaign.guild_id == act.campaign.guild_id, Campaign.id != act.campaign.id)
     if names.key(name) in map(names.key, act.session.scalars(siblings)):
         raise Refusal("This server already has a campaign of that name. Choose another.")
@@ -273,7 +275,9 @@ def _read_setting(name: str, value: str) -> Any:
     try:
         return getattr(Settings.model_validate(wanted), name)
     except ValidationError as error:
-        allowed = names.listed(_options(name), "or") or error.errors()[0]["msg"].partition("should be ")[2]
+        [problem] = error.errors()
+        bound = "a whole number" if problem["type"].startswith("int_") else problem["msg"].partition("should be ")[2]
+        allowed = names.listed(_options(name), "or") or bound
         raise Refusal(f"The setting “{_title(name)}” must be {allowed}.") from None
 
 

@@ -110,6 +110,9 @@ def goal_for_attack(
     goals = [goal for goal in every if names.key(goal.thing) == names.key(thing)]
     known_here = [each for each in goals if each.scene_id == scene.id or act.may_name(target, each)]
     name = new_names.tidy(name, "A goal's name") if name else None
+    if name and not _called(goals, target, name) and (meant := _kind_called(act, scene, target, name)):
+        name = _UNNAMED[meant]
+        kind = kind or (None if named(goals, name) else meant)
     goal = _called(goals, target, name) if name else _last_open(act, scene, known_here, kind)
     if goal is None:
         if name:
@@ -132,11 +135,27 @@ def goal_for_attack(
     return act.use(goal)
 
 
+def _words(name: str) -> list[str]:
+    return [word for word in names.key(name).split() if word != "the"]
+
+
 def _called(goals: Sequence[Goal], target: Character, typed: str) -> Goal | None:
     """The goal of that name, or else the one that its cards call so, as in “overcome the Titan”."""
-    words = [word for word in names.key(typed).split() if word != "the"]
-    titled = (goal for goal in goals if names.key(progress(goal, target).title).split() == words)
+    titled = (goal for goal in goals if _words(progress(goal, target).title) == _words(typed))
     return named(goals, typed) or next(titled, None)
+
+
+def _kind_called(ctx: Context, scene: Scene, target: Character, typed: str) -> Kind | None:
+    """The kind of goal that the cards would call so if nobody had named it, as “Wound Titan” is a lethal one."""
+    stem, *whom = _words(typed) or [""]
+    kind = next((kind for kind, each in _UNNAMED.items() if names.key(each) == stem), None)
+    if kind is None or isinstance(typed, new_names.Quoted):
+        return None
+    present = (each.character for each in rounds.participants(ctx, scene))
+    meant = [each for each in present if whom in (_words(each.name), _words(roster.group_name(each)))]
+    if meant and target not in meant:
+        raise Refusal(f"“{typed}” is a goal against {meant[0].name}, not {target.name}. Change the target or the goal.")
+    return kind if meant or not whom else None
 
 
 def _last_open(ctx: Context, scene: Scene, goals: list[Goal], kind: Kind | None) -> Goal | None:

@@ -67,6 +67,7 @@ class _Fights(parts.Fights):
     attack = staticmethod(combat.attack)
     menu = staticmethod(menus.attacks)
     weapons = staticmethod(combat.suggest)
+    weapon_for = staticmethod(menus.weapon_for)
     aftermath = staticmethod(combat.aftermath)
     end_scene = staticmethod(combat.end_scene)
     leave_scene = staticmethod(combat.leave_scene)

@@ -22,8 +22,9 @@ from bot.store.models.scenes import Scene
 from bot.store.models.spells import Casting, Spell, SpellEffects
 from rules import names
 from rules.dice import total
+from rules.errors import Refusal
 from rules.realm import odds
-from rules.written_actions import WrittenAction
+from rules.written_actions import Manner, WrittenAction
 
 
 def _chance(ctx: Context, character: Character, stat: str, modifiers: Modifiers = ()) -> str:
@@ -60,6 +61,22 @@ def attacks(ctx: Context, attacker: Character) -> tuple[list[Choice], int | None
     return recent_choices.attacks_by_last_use(
         ctx, attacker, weapons, item.name if item else "", last.id
     ), last.target_id
+
+
+def weapon_for(ctx: Context, attacker: Character, manner: Manner) -> str:
+    """The first weapon on the menu that suits. A private one is not given away unless it is the usual one."""
+    if manner == "any":
+        return ""
+    if manner == "unarmed":
+        return "Unarmed"
+    weapons, _ = attacks(ctx, attacker)
+    for each in (each for each in weapons if each is weapons[0] or not each.private):
+        item, _ = combat.weapon_and_stat(ctx, attacker, str(each.value))
+        if item and item.ranged == (manner == "ranged"):
+            return item.name
+    if manner == "ranged":
+        raise Refusal(f"Say what {attacker.name} shoots with, as in “shoot Ogre with Bow”. /sheet lists their weapons.")
+    return "Unarmed"
 
 
 def can_cast(ctx: Context, wizard: Character) -> bool:

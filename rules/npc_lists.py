@@ -181,7 +181,7 @@ def _name_and_rest(line: str, sheet: NpcSheet) -> tuple[str, str]:
         raise Refusal(f"“{rest[:40]}” has no name before it. Keep all of an NPC on one line, after their name.")
     name = head["name"]
     is_set_off = bool(head["mark"]) and not re.search("[0-9,]", name)
-    may_be_an_ability = sheet.has_abilities and " " in name and not rest[0].islower() and not new_names.is_quoted(name)
+    may_be_an_ability = sheet.has_abilities and " " in name and not new_names.is_quoted(name)
     is_clear = is_set_off or (_is_only_a_name(name) and not may_be_an_ability and not _BEFORE_A_NUMBER.search(name))
     if not is_clear or re.search("[0-9] ?:", rest):
         raise Refusal(

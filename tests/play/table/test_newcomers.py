@@ -32,7 +32,7 @@ async def test_an_npc_needs_no_colon_where_its_name_plainly_ends(table):
 
 async def test_a_demigod_npc_with_no_colon_keeps_its_abilities(table):
     await demigods(table)
-    made = await paste(table.gm, "Titan Might 6, Stone Skin 2\nCave Troll agility 4")
+    made = await paste(table.gm, "Titan Might 6, Stone Skin 2\nCave Troll - agility 4")
     assert "Titan is ready, as an enemy: Might 6, Stone Skin rank 2." in made
     assert "Cave Troll is ready, as an enemy: Agility 4." in made
 
@@ -44,6 +44,7 @@ async def test_a_demigod_npc_with_no_colon_keeps_its_abilities(table):
         ("Hydra Many Heads 3", "put a colon after the name"),
         ("Hydra Many Heads 3, might 4", "all of “Hydra Many Heads 3”"),
         ("Hydra Giant Might 3", "all of “Hydra Giant”"),
+        ("Hydra Quick wits 3", "all of “Hydra Quick”"),
         ("Hydra huge might 4", "all of “Hydra huge”"),
         ("Hydra, huge, might 4", "all of “Hydra, huge”"),
         ("Hydra level 3: might 4", "Put a colon right after the name"),

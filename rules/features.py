@@ -29,6 +29,8 @@ class Features:
     difficulties: bool = False
     # Whether those who are down roll to live when a scene ends.
     death_saves: bool = False
+    # Whether an attack waits for its target to resist it.
+    resisting: bool = False
     # Whether a modifier is a number of dice.
     modifiers_are_dice: bool = False
     # What one roll from the sheet is called, and one of a character's extra numbers.
@@ -46,6 +48,7 @@ FEATURES = {
         land_on_request=True,
         proposals=True,
         difficulties=True,
+        resisting=True,
         modifiers_are_dice=True,
         skill_word="ability",
         example_numbers=("XP",),

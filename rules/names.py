@@ -21,6 +21,8 @@ _UNSEEN = re.compile(
 )
 # Joiners, and the fillers that people use to make a name that shows nothing.
 _BLANKS = " \u200c\u200d\ufe0f\u115f\u1160\u2800\u3164\uffa0"
+# What people write in a box that they mean to leave empty.
+_NOTHING = ("", "-", "--", "n/a", "no", "no one", "nobody", "none", "nothing")
 
 
 def prose(text: str, limit: int, what: str = "That text") -> str:
@@ -62,6 +64,18 @@ def _key(text: str) -> str:
 
 # Finding one name means taking the key of every name that it might be.
 _known_key = lru_cache(maxsize=2048)(_key)
+
+
+def means_nothing(text: str) -> bool:
+    """Whether the text only fills a box, as “n/a” does."""
+    return key(text).rstrip(".") in _NOTHING
+
+
+def is_short_for(typed: str, name: str) -> bool:
+    """Whether the typed words start or end a longer name, as “Kara” and “Troll” do “Kara Dunn” and “Cave Troll”."""
+    short, whole = key(typed).removeprefix("the "), key(name)
+    is_a_word = len(short) > 1 and short != "the" and not short.isdecimal()
+    return is_a_word and (whole.startswith((f"{short} ", f"{short},")) or whole.endswith(f" {short}"))
 
 
 def edit_distance(one: str, other: str) -> int:

@@ -96,6 +96,14 @@ def _manner(text: str) -> Manner | None:
     return next((manner for manner, words in _BLOWS.items() if re.fullmatch(words, _first_word(text))), None)
 
 
+def check_spelling(text: str, verbs: Iterable[Verb]) -> None:
+    """Refuses a first word that is one letter off a verb. A short verb is that close to too many other words."""
+    word = _first_word(text)
+    for verb in verbs:
+        if len(verb) > 4 and names.edit_distance(word, verb) == 1:
+            raise names.unknown("action", word, [verb])
+
+
 def is_a_blow(text: str, targets: Collection[str]) -> bool:
     """Whether the text is an attack in other words, such as `hit Ogre`, on one of the targets or nearly so."""
     if _manner(text) is None:

@@ -27,7 +27,7 @@ _CHOICE = pattern(
 _AN_EFFECT = pattern(rf"[+=;→]|->|(?<![0-9])[-−–] ?(?:[0-9(]|d[0-9])|(?: [-–—] |, | ?[(\[])(?:{KEYWORD}|[^,]*[0-9])")
 # With no colon, these may be more of the event's words, a note, several choices or a price that is never paid.
 _NO_LABEL = pattern(r"^(?:he|she|it|they|this|there|note|nb|gm|secret(?:ly)?)\b|(?:\S+ ){7}| / |[0-9]")
-_NOTHING = ("", "nothing", "none", "nothing happens", "no effect", "no change")
+_NOTHING = ("nothing happens", "no effect", "no change")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class TypedChoice:
 
 
 def is_nothing(effects: str) -> bool:
-    return names.key(effects) in _NOTHING
+    return names.means_nothing(effects) or names.key(effects) in _NOTHING
 
 
 def _check_is_a_label(label: str, is_bare: bool) -> None:

@@ -75,7 +75,8 @@ def _group_in_words(group: DiceGroup) -> str:
     faces = [str(face.value) if face.kept else f"[{face.value} dropped]" for face in group.faces[:_MOST_FACES]]
     if len(group.faces) > _MOST_FACES:
         faces.append(f"and {len(group.faces) - _MOST_FACES:,} more")
-    return f"d{group.sides} ({' '.join(faces) or 'none'})"
+    count = sum(not face.exploded for face in group.faces)
+    return f"{count if count > 1 else ''}d{group.sides} ({' '.join(faces) or 'none'})"
 
 
 def in_words(working: Iterable[str | DiceGroup]) -> str:

@@ -10,7 +10,7 @@ from bot.services.spine.view_models import ViewModel, defaults_suffice
 from bot.services.table import roster
 from bot.store.models.effects import Effects
 from bot.store.models.projects import Project
-from rules import changes, names
+from rules import changes
 from rules.errors import Refusal
 
 
@@ -66,7 +66,7 @@ def set_project(
     project = projects.find(act, owner, name)
     if project.closed:
         raise Refusal(f"{project.name} has already been reported finished. Use /gm apply for what it does.")
-    written = written_effects.read(act, "" if names.key(done) == "none" else done, owner=owner.id)
+    written = written_effects.read(act, done, owner=owner.id)
     written_effects.check_for_later(act, written, owner.id)
     execution.set_completion(act, project, written.effects)
     act.record(planned(act, when_finished(act, project), written.effects), PREPARATION)

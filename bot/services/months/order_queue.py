@@ -1,5 +1,6 @@
 """/turn resolve: takes the GM through the month's orders one at a time, to write outcomes, rolls and effects."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
@@ -25,6 +26,8 @@ from rules import names
 from rules.effects.effect_reader import MAX_TEXT
 from rules.errors import Refusal
 
+# What looks like an effect among the words of an outcome, as in "treasury -300" or "+1 Fellowship".
+_A_CHANGE = re.compile(r"\b[^\W\d]{1,30} [-+−–][0-9]{1,9}(?:,[0-9]{3})*|(?<!\S)[-+−–][0-9][0-9,]{0,11} \w{1,30}")
 MAX_OUTCOME = 4000
 SLOTS = {slot: f"{slot} action" for slot in ACTIONS} | {"both": "double action", "event": "answer to an event"}
 
@@ -158,6 +161,11 @@ def write_outcome(act: Action, order: Order, outcome: str, effects: str) -> None
     """Saves an order's outcome and effects, and moves on to the next order."""
     order.outcome = names.prose(outcome, MAX_OUTCOME, "The outcome")
     seal(act, order, written_effects.read(act, effects, owner=order.character_id))
+    if not order.sealed and (change := _A_CHANGE.search(order.outcome)):
+        act.advise(
+            f"⚠ “{change[0]}” is only words in the report, and changes nothing. "
+            "To apply it, go back to that order's Outcome and put it under What it changes."
+        )
     if order.rune and not order.resolved:
         note(act, order, "has its outcome. Now say whether the rune succeeds or fails")
         act.whisper(look_at(act, order.id))

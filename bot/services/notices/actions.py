@@ -86,7 +86,7 @@ def open_notice(act: Action, notice_id: int) -> None:
     for notice in notices:
         for stored in notice.shown:
             act.whisper(load(stored))
-        act.advise(f"From log #{notice.entry}.")
+        act.advise(f"This comes from entry #{notice.entry} in /log.")
         if _is_for(act, notice):
             notice.unread = ""
             notice.unopened = False

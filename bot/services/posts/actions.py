@@ -1,6 +1,6 @@
 """Turns the words in a post's brackets into the requests that the commands make, and carries them out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from bot.services.games.registry import fights_of, game, magic_of
@@ -103,11 +103,23 @@ def _who_can(ctx: Context, actor: Character, is_named: bool, can: Callable[[Char
     return actor
 
 
+def _foes_called(actor: Character, standing: Sequence[Character], short: str) -> list[Character]:
+    """The one foe, or the one group of them, whose name this is short for."""
+    fitting = [each for each in standing if names.is_short_for(short, roster.group_name(each))]
+    is_plain = len(set(map(roster.group_name, fitting))) == 1
+    return [each for each in fitting if each.friendly != actor.friendly] if is_plain else []
+
+
 def _target(ctx: Context, actor: Character, typed: str) -> str | int:
-    """A group's name means one of it, to a lone attacker: the one whom they attacked last, or else the first."""
+    """A group's name means one of it, to a lone attacker: the one whom they attacked last, or else the first.
+
+    The start or end of a name will do, if it is nobody's whole name and fits only one in the scene, who is a foe.
+    """
     scene = rounds.of(ctx, actor)
     standing = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
     copies = [each for each in standing if names.key(roster.group_name(each)) == names.key(typed)]
+    if not copies and names.key(typed) not in map(names.key, _target_names(ctx)):
+        copies = _foes_called(actor, standing, typed)
     if not copies or named(standing, typed):
         return typed
     _, last_target_id = fights_of(ctx).menu(ctx, actor)
@@ -127,12 +139,26 @@ def _target_names(ctx: Context) -> list[str]:
     return [*roster.by_name(characters), *map(roster.group_name, characters)]
 
 
+def verbs(ctx: Context) -> list[Verb]:
+    """What a post can do in this game, besides rolling."""
+    fights, magic = game(ctx).fights, game(ctx).magic
+    needs: dict[Verb, object] = {
+        "attack": fights,
+        "cast": magic,
+        "dispel": magic,
+        "resist": ctx.features.resisting,
+        "done": fights,
+    }
+    return [verb for verb, part in needs.items() if part]
+
+
 def _verb(ctx: Context, actor: Character, words: str) -> Verb | None:
     """What the words do, or None if they are a roll."""
     if _is_on_the_sheet(ctx, actor, words):
         return None
     if verb := written_actions.verb_of(words):
         return verb
+    written_actions.check_spelling(words, verbs(ctx))
     return "attack" if game(ctx).fights and written_actions.is_a_blow(words, _target_names(ctx)) else None
 
 
@@ -145,21 +171,31 @@ def _known_names(ctx: Context, actor: Character) -> list[str]:
     return known
 
 
-def request_for(ctx: Context, action: PostAction) -> Request:
-    """The request that one pair of brackets stands for. What is on the sheet is always a roll."""
+def _read(ctx: Context, action: PostAction) -> tuple[Character | None, str, Verb | None]:
+    """Who acts, the words without their dressing, and their verb. What is on the sheet is always a roll."""
     words = names.line(action.words, MAX_WORDS, "What is in those brackets")
     actor = roster.mine(ctx, action.character_id) if action.character_id else None
     if notation.looks_like_dice(words) or not _is_on_the_sheet(ctx, actor, words):
         words = written_actions.plain(words)
     if notation.looks_like_dice(words):
-        return RollInPost(character=action.character_id, what=words)
+        return actor, words, None
     if not words:
         raise Refusal("There is nothing in those brackets.")
     if actor is None:
         raise Refusal(_NOBODY_ACTS)
-    verb = _verb(ctx, actor, words)
-    if verb is None:
-        return RollInPost(character=actor.id, what=words)
+    return actor, words, _verb(ctx, actor, words)
+
+
+def verb_of(ctx: Context, action: PostAction) -> Verb | None:
+    """What one pair of brackets does, or None if it is a roll."""
+    return _read(ctx, action)[2]
+
+
+def request_for(ctx: Context, action: PostAction) -> Request:
+    """The request that one pair of brackets stands for."""
+    actor, words, verb = _read(ctx, action)
+    if actor is None or verb is None:
+        return RollInPost(character=action.character_id, what=words)
     written = written_actions.read(verb, words, _known_names(ctx, actor))
     actor = _who_can(ctx, actor, action.is_named, lambda each: _can(ctx, each, written))
     _check_place(ctx, actor)
@@ -206,4 +242,10 @@ def carry_out(act: Action, voice: Voice, text: str) -> None:
         act.next_entry()
         act.about(Speech())
         act.under_a_spoiler = action.in_a_spoiler
-        (form_pages.with_defaults(reader, request) if request.route else request).run(act)
+        try:
+            (form_pages.with_defaults(reader, request) if request.route else request).run(act)
+        except Refusal as refusal:
+            if number == 1:
+                raise
+            # The cause may be true only of what is about to be rolled back, such as that someone has acted.
+            raise Refusal(f"Action {number}, if all before it in the post were made: {refusal}") from None

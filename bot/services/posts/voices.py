@@ -11,7 +11,7 @@ from bot.store.models.campaigns import Member
 from bot.store.models.characters import Character
 from bot.store.models.posts import PostAction
 from bot.store.models.scenes import Presence
-from rules import names, post_text
+from rules import names, notation, post_text
 from rules.errors import Refusal
 from rules.post_text import Bracket
 
@@ -85,20 +85,22 @@ def actions_in(ctx: Context, voice: Voice, text: str) -> list[PostAction]:
     return actions
 
 
-def _misspelled(ctx: Context, name: str) -> Character | None:
-    """The caller's character whose name is one letter off this one, unless it is someone else's own."""
+def _misspelled(ctx: Context, name: str, or_shortened: bool) -> Character | None:
+    """The caller's character whose name is one letter off this one or longer, unless it is someone else's own."""
     key = names.key(name)
     if any(names.key(each.name) == key for each in roster.visible(ctx)):
         return None
     near = (each for known, each in _run(ctx).items() if known[:1] == key[:1] and names.edit_distance(known, key) == 1)
-    return next(near, None)
+    longer = (each for known, each in _run(ctx).items() if or_shortened and names.is_short_for(name, known))
+    return next(near, None) or next(longer, None)
 
 
 def check_names(ctx: Context, voice: Voice, text: str) -> None:
-    """Refuses an action under a misspelled name, which would otherwise fall to another character."""
+    """Refuses an action under a misspelled or shortened name, which would otherwise fall to another character."""
     for bracket in post_text.brackets(text):
         for name in takewhile(lambda each: not named(ctx, each), bracket.leads):
-            meant = _misspelled(ctx, name)
+            # Plain dice are the same whoever rolls them, and may stand under any label, such as "Storm:".
+            meant = _misspelled(ctx, name, or_shortened=not notation.looks_like_dice(bracket.words))
             if meant and meant is not (_last_named(ctx, bracket) or voice.actor):
                 raise Refusal(f"There is no character called “{name}”. Did you mean {meant.name}?")
 

@@ -200,8 +200,8 @@ def _read_box(name: str, box: Box, entered: Entered, is_final: bool) -> object:
     return value
 
 
-def _faults(boxes: Mapping[str, Box], entered: Entered, known: str) -> list[str]:
-    """What each box's own check refuses, apart from what is already `known`."""
+def _faults(boxes: Mapping[str, Box], entered: Entered) -> list[tuple[str, str]]:
+    """The label of each box whose own check refuses it, with the reason."""
     faults = []
     for name, box in boxes.items():
         text = "".join(entered.get(name, ()))
@@ -209,9 +209,13 @@ def _faults(boxes: Mapping[str, Box], entered: Entered, known: str) -> list[str]
             try:
                 box.check(text)
             except Refusal as refusal:
-                if str(refusal) not in known:
-                    faults.append(f"{box.label}: {refusal}")
+                faults.append((box.label, str(refusal)))
     return faults
+
+
+def _labelled(faults: Sequence[tuple[str, str]], known: str = "") -> list[str]:
+    """A line for each fault that is not already `known`."""
+    return [f"{label}: {reason}" for label, reason in faults if reason not in known]
 
 
 def read(ctx: Context, request: Request, draft: Draft, number: int) -> Form:
@@ -233,15 +237,17 @@ def read(ctx: Context, request: Request, draft: Draft, number: int) -> Form:
             except Refusal as refusal:
                 faults.append(str(refusal) if str(refusal).startswith(box.label) else f"{box.label}: {refusal}")
     if faults:
-        raise NotSent("\n".join([*faults, *_faults(form.boxes, draft.entered, "")]), draft)
+        raise NotSent("\n".join([*faults, *_labelled(_faults(form.boxes, draft.entered))]), draft)
     return form
 
 
 def send(act: Action, request: Request, draft: Draft, number: int) -> None:
     """Carries out the request on a form that was sent."""
     form = read(act.as_a_reader(), request, draft, number)
+    # A request that is refused halfway has changed things, such as by taking the very name that a box asks for.
+    faults = _faults(form.boxes, draft.entered)
     try:
         form.request.run(act)
     except Refusal as refusal:
         reason = str(refusal)
-        raise NotSent("\n".join([reason, *_faults(form.boxes, draft.entered, reason)]), draft) from None
+        raise NotSent("\n".join([reason, *_labelled(faults, reason)]), draft) from None

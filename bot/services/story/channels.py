@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
+from bot.services.games.registry import game
 from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.reply import Outcome
@@ -95,6 +96,8 @@ def turn_on(act: Action) -> None:
         campaign.story_channels = {**campaign.story_channels, place: caller.interaction_id or 0}
     act.entry.final = True
     act.record(StoryNotice(where))
+    if game(act).fights:
+        act.hint("In a fight, put your move in double brackets, as in [[attack Ogre]].")
 
 
 def turn_off(act: Action) -> None:

@@ -28,6 +28,8 @@ class WhyNotMade(ViewModel):
     actions: Sequence[str]
     # The place of each action that has a form, with its verb.
     forms: Sequence[tuple[int, str]]
+    # Those that this game has.
+    verbs: Sequence[str]
 
 
 def keep(act: Action, message_id: int, digest: int, written: Sequence[PostAction], cause: str) -> None:
@@ -69,18 +71,21 @@ def why(ctx: Context, refused_id: int) -> WhyNotMade:
     refused = _own(ctx, refused_id)
     forms = []
     for index, action in enumerate(refused.actions):
-        words = written_actions.plain(action.words)
-        verb = written_actions.verb_of(words) or "roll"
         # A form's result cannot go under a spoiler.
-        if verb == "done" or notation.looks_like_dice(words) or action.in_a_spoiler:
+        if notation.looks_like_dice(written_actions.plain(action.words)) or action.in_a_spoiler:
             continue
         try:
+            verb = actions.verb_of(ctx, action) or "roll"
+            if verb == "done":
+                continue
             form_pages.opened(ctx, _request(ctx, refused, index))
         except Refusal:
             # Its form would only refuse as well.
             continue
         forms.append((index, verb))
-    return WhyNotMade(refused.id, refused.cause, [action.words for action in refused.actions], forms)
+    return WhyNotMade(
+        refused.id, refused.cause, [action.words for action in refused.actions], forms, actions.verbs(ctx)
+    )
 
 
 def latest(ctx: Context) -> WhyNotMade:

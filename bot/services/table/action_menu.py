@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.services.spine.view_models import Choice
 from bot.services.table import house_rules
@@ -11,7 +12,7 @@ from bot.store.models.domains import Domain
 from bot.store.models.effects import Effects, TargetedEffect
 from bot.store.models.orders import Order
 from bot.store.models.questions import Option, Question
-from rules import names
+from rules import names, new_names
 from rules.effects import normal_form
 from rules.effects.numbers import coin_moved, labelled
 from rules.house.page import MenuAction, Page
@@ -29,6 +30,16 @@ def pick_in(page: Page, text: str) -> MenuAction | None:
 
 def picked(ctx: Context, text: str) -> MenuAction | None:
     return pick_in(house_rules.page(ctx), text)
+
+
+def advise_of_near_misses(act: Action, texts: Iterable[str]) -> None:
+    """Tells the player of each short order that looks like a pick from the menu, but is not one."""
+    page = house_rules.page(act)
+    for text in dict.fromkeys(texts):
+        if len(text) > names.MAX_NAME or pick_in(page, text):
+            continue
+        if meant := new_names.near_miss(text, (action.name for action in page.menu.values())):
+            act.advise(f"“{text}” is not on the menu, so the GM rules on it. If you meant {meant}, pick that instead.")
 
 
 def price(action: MenuAction | None) -> str:

@@ -130,7 +130,8 @@ class AnswerEvent(Request, route="answer-event"):
 
     def carry_out(self, act: Action) -> None:
         text = names.prose(self.text, MAX_ORDER, "That answer")
-        champion = "" if names.key(self.champion) == "none" else self.champion
+        _, _, character = _open(act, self.question)
+        champion = "" if order_champions.is_nobody(act, character, self.champion) else self.champion
         if self.choice > 0 and text:
             raise Refusal(f"Either pick a choice and empty the words, or pick {OWN_WORDS}.")
         if self.choice > 0 or text:

@@ -4,7 +4,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.context import Context
 from bot.store.models.house_rules import HouseRules
 from rules import names
-from rules.effects import effect_reader
+from rules.effects import effect_reader, event_choices
 from rules.effects.values import EffectLine
 from rules.effects.vocabulary import Vocabulary
 from rules.house import page_reader
@@ -47,4 +47,4 @@ def number_list(ctx: Context) -> str:
 
 
 def read_effects(ctx: Context, typed: str) -> tuple[EffectLine, ...]:
-    return effect_reader.read(typed, vocabulary(ctx))
+    return effect_reader.read("" if event_choices.is_nothing(typed) else typed, vocabulary(ctx))

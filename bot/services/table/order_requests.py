@@ -47,6 +47,11 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
     def given(self) -> dict[Slot, str | None]:
         return {slot: getattr(self, slot) for slot in (*ACTIONS, "both")}
 
+    def _meant(self, ctx: Context) -> dict[Slot, str | None]:
+        """The orders, less any box of a form that was only filled with “-” or “n/a” beside a real one."""
+        real = {slot: "" if names.means_nothing(text or "") else text for slot, text in self.given.items()}
+        return real if not ctx.caller.typed_a_command and (self.further or any(real.values())) else self.given
+
     @property
     def further(self) -> list[str]:
         """The orders that take whichever actions are free."""
@@ -71,7 +76,7 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
         )
         form.change("champion", example=", ".join(order_champions.suggest(ctx, self.character)))
         giver, named_before = orders.giver(ctx, self.character), [line.champion for line in lines]
-        form.change("champion", check=lambda typed: order_champions.read(ctx, giver, typed, [*named_before, "none"]))
+        form.change("champion", check=lambda typed: order_champions.read(ctx, giver, typed, named_before))
         for line in (each for each in lines if each.slot in allowed):
             self.take(line.slot, line.text)
             if line.champion:
@@ -87,7 +92,7 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
 
     def carry_out(self, act: Action) -> None:
         standing_orders.keep(
-            act, self.character, orders.with_more(act, self.given, self.further), self.champion or None
+            act, self.character, orders.with_more(act, self._meant(act), self.further), self.champion or None
         )
 
 
@@ -109,7 +114,7 @@ class SendOrders(KeepStandingOrders, route="orders", opener="write-orders edit-o
         orders.send(
             act,
             self.character,
-            self.given,
+            self._meant(act),
             self.champion or None,
             whole=not act.caller.typed_a_command,
             more=self.further,

@@ -174,6 +174,8 @@ def send(
     turn = accepting(act)
     drop_standing_orders(act, turn, character)
     sent = {order.slot: order for order in of(act, turn, character)}
+    if champion and order_champions.is_nobody(act, character, champion):
+        champion = ""
     texts = read(act, with_more(act, given, more, () if whole else sent), champion, whole)
     rune = next((order for order in sent.values() if order.rune), None)
     if whole and "first" not in texts:
@@ -199,6 +201,7 @@ def send(
         _write(act, turn, character, slot, text, champions[slot])
     copy_standing_orders(act, turn, character)
     acknowledge(act, character)
+    action_menu.advise_of_near_misses(act, texts.values())
     if warning := action_menu.shortfall(act, character, of(act, turn, character)):
         act.advise(warning)
 
@@ -247,12 +250,11 @@ def copy_standing_orders(act: Action, turn: Turn, character: Character) -> list[
 def _champions(old: Mapping[Slot, str], slots: list[Slot], typed: str | None, whole: bool) -> dict[Slot, str]:
     """The champion's name, or nothing, for each of the `slots` that are being written.
 
-    `old` has those of the orders already sent. A champion stays with their action until told otherwise.
+    `old` has those of the orders already sent. A champion stays with their action until told otherwise, which an
+    empty name does and None does not.
     """
     kept = {slot: old.get(slot, "") for slot in slots}
     name = typed or ""
-    if names.key(name) == "none":
-        name = ""
     slots_with_a_champion = [slot for slot, champion in old.items() if champion]
     if whole and slots_with_a_champion:
         # The form's one box is about the last action that has a champion.
@@ -261,7 +263,7 @@ def _champions(old: Mapping[Slot, str], slots: list[Slot], typed: str | None, wh
             return kept | {in_the_box: name}
         if names.key(name) == names.key(old[in_the_box]):
             return kept
-    if not typed or not slots:
+    if typed is None or not slots:
         return kept
     if not name:
         return dict.fromkeys(slots, "")

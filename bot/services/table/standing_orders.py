@@ -14,7 +14,6 @@ from bot.services.table.orders import OrderLine
 from bot.store.models.characters import Character
 from bot.store.models.orders import Order, Slot, StandingOrder
 from bot.store.models.turns import Turn
-from rules import names
 from rules.errors import Refusal
 
 
@@ -49,7 +48,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
     """Replaces the player's standing orders. Giving none clears them."""
     character = orders.giver(act, ref)
     assert character.member_id
-    champion = None if names.key(champion or "") == "none" else champion
+    champion = None if order_champions.is_nobody(act, character, champion) else champion
     texts = orders.read(act, given, champion, may_be_blank=True)
     old = _kept(act, character)
     if not (texts or old):
@@ -67,6 +66,7 @@ def keep(act: Action, ref: Ref | None, given: Mapping[Slot, str | None], champio
             StandingOrder(member_id=character.member_id, character_id=character.id, slot=slot, text=text, champion=name)
         )
     act.record(show(act, character.id), PrivateBusiness(character.member_id))
+    action_menu.advise_of_near_misses(act, texts.values())
     if turn := current_turn.current(act):
         _renew(act, turn, character)
 

@@ -19,8 +19,6 @@ from bot.ui.story import messages, reader
 from rules import names
 from rules.errors import Refusal
 
-_ACTIONS = "Brackets hold dice, something on your sheet, or attack, cast, dispel, resist or done."
-
 CHOICE = router.view(OPT_OUT.link.kind, 0, opt_out.choice)
 CONFIRM_OPT_OUT = router.job("opt-out", 0, opt_out.opt_out, "update")
 OPT_IN = router.action("opt-in", 0, opt_out.opt_in, "update")
@@ -74,7 +72,7 @@ def _notice(shown: StoryNotice, card: Card) -> None:
     card.line(
         f"From now on I keep what this campaign's players and GMs write in {shown.where}, for its log and chronicle."
     )
-    card.line("Act in double brackets, as in [[attack Ogre]], [[Agility]] or [[2d6]].")
+    card.line("Roll in double brackets: dice, as in [[2d6]], or a name from your sheet.")
     card.small("To leave words out, start with // or ooc, or put them within (( and )).")
     card.small("If you edit or delete a message, so do I. I keep nothing from onlookers, and no files or pictures.")
     card.tip("Anyone can opt out, and their rolls still work. /privacy show says more.")
@@ -108,7 +106,8 @@ def _why(shown: WhyNotMade, card: Card) -> None:
     if len(shown.actions) > 1:
         card.small("None of that post's actions was made.")
     card.small("Editing a post never rolls. Write a new one" + (", or use the form." if shown.forms else "."))
-    card.small(_ACTIONS)
+    moves = f", or {names.listed(shown.verbs, 'or')}" if shown.verbs else ""
+    card.small(f"Brackets hold dice or something on your sheet{moves}.")
     for index, verb in shown.forms:
         label = "Try again" if len(shown.actions) == 1 else f"{index + 1}. {verb.title()}"
         card.buttons(form_button(label, MendAction(refused=shown.refused_id, index=index), "primary"))

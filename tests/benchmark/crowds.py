@@ -5,6 +5,9 @@ import statistics
 from contextlib import asynccontextmanager
 from functools import partial
 
+from sqlalchemy import NullPool
+from sqlalchemy.ext.asyncio import create_async_engine
+
 from tests import servers
 from tests.benchmark.figures import Figure
 from tests.benchmark.rig import CHECK, PLAYERS, POOL, demigod_table, in_turns, median, realm_table, rig
@@ -55,6 +58,25 @@ async def slow_disk(sizes):
                 yield figure
 
 
+@asynccontextmanager
+async def _another_writer(url):
+    """Takes a transaction's number 50 times a second, as a busy shard would, so that no rows can be kept."""
+    done = asyncio.Event()
+
+    async def write():
+        async with create_async_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
+            while not done.is_set():
+                await connection.exec_driver_sql("SELECT txid_current()")
+                await asyncio.sleep(0.02)
+
+    writing = asyncio.create_task(write())
+    try:
+        yield
+    finally:
+        done.set()
+        await writing
+
+
 async def postgres(sizes):
     """On the server that DATABASE_URL names, if it names one."""
     if servers.ON_POSTGRES:
@@ -62,6 +84,9 @@ async def postgres(sizes):
             async with _crowd(sizes, (theirs, mine)) as crowd:
                 async for figure in _rolls(sizes, crowd, ", PostgreSQL", 2.5, sizes.guilds):
                     yield figure
+                async with _another_writer(mine):
+                    async for figure in _rolls(sizes, crowd, ", shared PostgreSQL", None, sizes.guilds):
+                        yield figure
 
 
 async def _burst(bench, tables, size, suggest):

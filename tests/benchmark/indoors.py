@@ -90,6 +90,17 @@ class Indoors(StandIn):
             self.bot.courier.wake()
             while self.bot.courier._tasks:
                 await asyncio.wait(self.bot.courier._tasks)
+        await self._let_the_reader_finish()
+
+    async def _let_the_reader_finish(self):
+        """A channel's first post sets the story's reader going, whose statements are no part of the next move."""
+        reader = self.bot.reader
+        while tasks := [
+            task
+            for task in (reader._rechecking, *(each._task for each in reader._guilds.values()))
+            if task and not task.done()
+        ]:
+            await asyncio.wait(tasks)
 
     @asynccontextmanager
     async def request(self, method, url, data=None, params=None, **_):

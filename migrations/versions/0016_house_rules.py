@@ -117,6 +117,7 @@ def upgrade() -> None:
     op.add_column("members", sa.Column("has_gm_role", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.execute(MAY_HOLD_THE_GM_ROLE)
     op.add_column("campaigns", sa.Column("says_kept_until", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("campaigns", sa.Column("unchecked_channels", sa.Text(), nullable=False, server_default="[]"))
     op.execute("UPDATE campaigns SET says_kept_until = last_entry")
     follow_channels_of_say()
     upgrade_journal()

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from bot.services import jobs
 from bot.services.history import erasure_plan
-from bot.services.notices import threads
+from bot.services.notices import readers, threads
 from bot.services.spine.action import Action
 from bot.services.spine.reply import Outcome
-from bot.services.spine.subjects import PREPARATION, Secret
+from bot.services.spine.subjects import PREPARATION
 from bot.services.spine.view_models import Remark, ViewModel
 from bot.services.spine.visit import Visit
 from bot.store import tables
@@ -16,11 +16,6 @@ from bot.store.history import search_index
 from bot.store.models.characters import Character
 from rules import names
 from rules.errors import Refusal
-
-_NO_LONGER_WATCHED = (
-    "Someone has erased their data, so I can no longer hold secrets back from a private thread that they are in. "
-    "Look over the members of any that you made yourself."
-)
 
 
 class ErasureWarning(ViewModel):
@@ -58,8 +53,7 @@ def _carry_out(visit: Visit, plans: Mapping[int, erasure_plan.ErasurePlan]) -> O
         if act.member.is_gm or act.member.has_gm_role:
             act.is_gm = act.member.is_gm = act.member.has_gm_role = False
             threads.follow_gm(act, act.member)
-        if threads.has_channels_made_by_hand(act):
-            act.mail.send([Remark(_NO_LONGER_WATCHED)], Secret(None, "Your private threads"))
+        readers.lose_track_of(act, caller.user_id)
         jobs.conclude(act)
         erasure_plan.carry_out(act, plans[campaign.id])
         # The index is made again from what is left, before the next search.

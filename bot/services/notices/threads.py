@@ -61,12 +61,6 @@ def guests_at(ctx: Context, notice: Notice) -> Guests | None:
     return Guests(thread.channel_id, thread.leaving, by_role, ctx.campaign.gm_role_id)
 
 
-def has_channels_made_by_hand(ctx: Context) -> bool:
-    """Whether secrets go to any channel or thread that the bot did not make, and so removes nobody from."""
-    chosen = {ctx.campaign.gm_channel_id, *ctx.campaign.private_channels.values()} - {None}
-    return bool(chosen - {each.channel_id for each in ctx.all(PrivateThread)})
-
-
 def make(act: Action, channel_id: int, name: str, members: Collection[int], *, is_own: bool) -> None:
     """Has a thread made in that channel. Its story is kept if the channel's is, or with Private threads."""
     is_asked_for = act.campaign.threads_channel_id is not None or channel_id in act.campaign.story_channels

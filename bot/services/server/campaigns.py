@@ -208,6 +208,7 @@ def set_channel(act: Action, channel_id: int | None, character: str | None, trus
         current_turn.leave_channel(act, channel_id)
         campaign.table_channels = tuple(each for each in campaign.table_channels if each != channel_id)
         campaign.trusted = {**campaign.trusted, channel_id: trusted}
+        campaign.unchecked_channels = tuple(each for each in campaign.unchecked_channels if each != channel_id)
     _log_channel_change(act, said)
 
 

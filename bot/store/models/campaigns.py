@@ -43,6 +43,8 @@ class Campaign(Base):
     )
     # For a private channel: the roles and people outside the game whom a GM has agreed may read it.
     trusted: Mapped[Trusted] = mapped_column(Json(Trusted), default_factory=dict, info=LOCAL)
+    # The private channels that a GM chose before someone erased their data, and has not chosen again since.
+    unchecked_channels: Mapped[tuple[int, ...]] = mapped_column(Json(tuple[int, ...]), default=(), info=LOCAL)
     # The channels and threads whose ordinary messages are kept, each with the Discord id after which they are.
     story_channels: Mapped[Mapping[int, int]] = mapped_column(Json(Mapping[int, int]), default_factory=dict, info=LOCAL)
     # The newest message that has been read in any of them, from which reading goes on after downtime.

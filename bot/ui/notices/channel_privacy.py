@@ -39,6 +39,8 @@ async def exposure(channel: Any, readers: Readers) -> Exposure:
         return Exposure("I cannot see into that channel. Give me View Channel and Send Messages there.")
     if viewers.everyone and not is_private_thread:
         return Exposure("Everyone in the server can read that channel.")
+    if is_private_thread and readers.is_unchecked:
+        return Exposure("Someone who has erased their data may still be in that thread.")
     for user_id in sorted(readers.other_players):
         member = await _outsider(guild, user_id, readers)
         if member and await _can_read(channel, above, member):

@@ -133,7 +133,7 @@ async def test_a_secret_is_held_back_from_a_gms_own_thread_that_a_former_gm_is_s
 
 
 @pytest.mark.parametrize("is_still_a_gm", [False, True])
-async def test_the_gm_is_told_when_an_erasure_ends_the_watch_on_their_own_thread(table, is_still_a_gm):
+async def test_after_an_erasure_a_gms_own_thread_gets_no_secret_until_it_is_chosen_again(table, is_still_a_gm):
     bob, keeper, _ = await with_a_keeper(table)
     gm, helper = table.gm, table.seat("Helper")
     before = labels(gm).count("Open")
@@ -145,5 +145,23 @@ async def test_the_gm_is_told_when_an_erasure_ends_the_watch_on_their_own_thread
     await gm("campaign gm", user=helper.actor, remove=not is_still_a_gm)
     await confirm(helper, "privacy erase")
     assert "erased" not in in_public(table.channel)
-    assert "Look over the members" in await gm.press("Open")
+    assert "Look over its members" in await gm.press("Open")
+    assert str(helper.actor.id) not in await stored(table)
+    await gm("gm call", what="Agility", character="Bob", secret=True, reason="The trapdoor")
+    assert "trapdoor" not in in_public(thread)
+    assert "trapdoor" in await bob.press("Open")
+    assert "erased their data may still be in" in await gm.press("Check", await gm("campaign show"))
+    await gm("campaign private", channel=thread, character="Bob")
+    await gm("gm call", what="Agility", character="Bob", secret=True, reason="The portcullis")
+    assert "portcullis" in in_public(thread)
+
+
+async def test_an_erasure_forgets_that_the_person_was_accepted_in_a_private_channel(table):
+    [bob] = await realm(table, "Bob")
+    gm, helper = table.gm, table.seat("Helper")
+    await gm("campaign gm", user=helper.actor)
+    await gm("campaign gm", user=helper.actor, remove=True)
+    thread = await new_thread(gm, "Bob's corner", private=True, members=[bob, helper])
+    await gm("campaign private", channel=thread, character="Bob", anyway=True)
+    await confirm(helper, "privacy erase")
     assert str(helper.actor.id) not in await stored(table)

@@ -69,11 +69,6 @@ def uses_land(ctx: Context) -> bool:
     return not ctx.features.land_on_request or bool(ctx.first(Domain) or ctx.query(Battle, newest=1))
 
 
-def _is_won(ctx: Context, scene: Scene) -> bool:
-    enemies = [each for each in rounds.participants(ctx, scene) if not each.character.friendly]
-    return bool(enemies) and all(each.out for each in enemies)
-
-
 def show(ctx: Context) -> GmHome:
     around = overview.of(ctx)
     turn = current_turn.current(ctx)
@@ -104,7 +99,7 @@ def show(ctx: Context) -> GmHome:
         unwritten=unwritten,
         plans=gm_plans.due(ctx),
         scene=in_scene,
-        is_won=scene is not None and _is_won(ctx, scene),
+        is_won=scene is not None and rounds.is_won(rounds.participants(ctx, scene)),
         can_start=room.kind != "gms",
         has_scenes=game(ctx).fights is not None,
         has_party=bool(party),

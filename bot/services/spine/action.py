@@ -54,6 +54,7 @@ class Action(Context):
         self._common_uses: set[int] = set()
         self._common_needs: list[Need] = []
         self._by_post = caller.message_id is not None
+        self._last_steps: list[Callable[[], None]] = []
         self._begin_entry(campaign.last_entry + 1)
 
     def as_a_reader(self) -> Context:
@@ -266,8 +267,14 @@ class Action(Context):
         """Hold back the notices of what has been recorded in private. They are in their readers' inboxes at once."""
         return self._reply.send_sealed(pause)
 
+    def afterwards(self, step: Callable[[], None]) -> None:
+        """Take this step once the service is done, for a notice that depends on how things come out."""
+        self._last_steps.append(step)
+
     def seal(self) -> tuple[Change, ...]:
         """Stop changing the game, and write the entries if anything happened. Gives every change."""
+        for step in self._last_steps:
+            step()
         rest = self._capture.finish()
         changed, others = (rest, ()) if self._own is None else (self._own, rest)
         if changed or self._events:

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 from bot.services.spine.action import Action
 from bot.services.spine.boxes import Pick, RollPick, Text
 from bot.services.spine.context import Context, Ref, Refs
-from bot.services.spine.mail import THE_GMS
+from bot.services.spine.mail import THE_GMS, Mail
 from bot.services.spine.requests import Request
 from bot.services.spine.rooms import Room, can_watch
 from bot.services.spine.subjects import SceneEvent
@@ -25,11 +26,12 @@ from rules.rounds import INITIATIVE, actions_left, initiative, must_wait
 class AllActed(ViewModel, kind="all acted"):
     """The notice to the GMs that every player's character has acted in a scene's round."""
 
-    upgrades = (defaults_suffice,)
+    upgrades = (defaults_suffice, defaults_suffice)
 
     scene_id: int
     round: int
     npcs_have_acted: bool = False
+    is_won: bool = False
 
 
 class AttackRequest(Request):
@@ -253,8 +255,20 @@ def spend(
     # `everyone` was read before this move, so a count of 1 means that it was the players' last.
     players_actions = sum(each.actions for each in everyone if each.character.has_a_player)
     if character.has_a_player and players_actions == 1:
-        npcs_have_acted = sum(each.actions for each in everyone) == 1
-        act.mail.send([AllActed(scene.id, scene.round, npcs_have_acted)], SceneEvent(scene), [THE_GMS])
+        act.afterwards(partial(_announce_all_acted, act.as_a_reader(), act.mail, scene))
+
+
+def _announce_all_acted(ctx: Context, mail: Mail, scene: Scene) -> None:
+    """Tells the GMs how the scene stands, now that the players' last action may have felled someone."""
+    everyone = participants(ctx, scene)
+    npcs_have_acted = not any(each.actions for each in everyone)
+    mail.send([AllActed(scene.id, scene.round, npcs_have_acted, is_won(everyone))], SceneEvent(scene), [THE_GMS])
+
+
+def is_won(everyone: Iterable[Participant]) -> bool:
+    """Whether a scene has enemies, and none of them is left standing."""
+    enemies = [each for each in everyone if not each.character.friendly]
+    return bool(enemies) and all(each.out for each in enemies)
 
 
 def suggest_targets(ctx: Context, character: str | None = None) -> list[str]:

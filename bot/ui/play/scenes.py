@@ -1,6 +1,7 @@
 """A scene's cards: its board, its beginning and the preview of its end."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from bot.services.play import scenes
 from bot.services.play.attacks import Attack, NpcAttacks
@@ -108,12 +109,14 @@ def _at_the_forge(shown: SmithLeftOut, card: Card) -> None:
 @draw.register
 def _all_acted(shown: AllActed, card: Card) -> None:
     card.line(f"All the players have acted in round {shown.round}.")
-    card.buttons(
-        None if shown.npcs_have_acted else form_button("NPCs attack", NpcAttacks(scene=shown.scene_id), "primary"),
-        NEXT_ROUND.button(
-            "Next round", shown.scene_id, shown.round, look="primary" if shown.npcs_have_acted else "secondary"
-        ),
-    )
+    next_round = NEXT_ROUND.button("Next round", shown.scene_id, shown.round)
+    if shown.is_won:
+        card.line("No enemy is left standing.")
+        card.buttons(ENDING.button("End scene", shown.scene_id, look="primary"), next_round)
+    elif shown.npcs_have_acted:
+        card.buttons(replace(next_round, look="primary"))
+    else:
+        card.buttons(form_button("NPCs attack", NpcAttacks(scene=shown.scene_id), "primary"), next_round)
 
 
 @draw.register

@@ -4,6 +4,7 @@ from tests.play.scenery import (
     entry_of,
     from_more,
     in_public,
+    labels,
     latest,
     new_thread,
     pinged,
@@ -272,3 +273,15 @@ async def test_fate_dice_in_demigod_amend_contests_and_tasks(table):
     assert refused(await kara("fate burn"), "Only a GM")
     assert "Fate 1/2" in await gm("fate burn", character="Kara")
     assert "10 (moderate)" in await suggestions(gm, "gm xp", "amount")
+
+
+async def test_the_gm_is_offered_the_scenes_end_when_the_last_action_fells_the_last_enemy(table):
+    [kara] = await demigods(table, "Kara")
+    gm = table.gm
+    await gm("npc add", name="Cultist", stats="might 2")
+    await gm("scene start", name="Temple", who="Kara, Cultist")
+    clash(table, (3, 3), (0, 1))
+    assert "Cultist is defeated" in await kara("attack", target="Cultist", using="Wits")
+    assert "No enemy is left standing" in latest(gm, "All the players")
+    assert "NPCs attack" not in labels(gm)
+    assert "End Temple?" in await gm.press("End scene")

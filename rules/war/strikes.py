@@ -29,7 +29,7 @@ Phase = Literal["volley", "first melee", "later melee"]
 
 @dataclass(frozen=True)
 class Strike:
-    """One attack on an enemy wing, with its dice and the wounds that it dealt.
+    """One attack from a wing, with its dice and the wounds that it dealt.
 
     `unit` is the attacker's index in the list of units. A hero's spell has no unit and no check.
     """
@@ -110,7 +110,7 @@ def _wounds(men: int, tenths: int, blow: int, enemies: Mapping[int, Unit]) -> tu
 
 
 def _men_with_room(unit: Unit, wing_weight: int, side_weight: int) -> int:
-    """How many of a unit's men can strike in the first round, to the nearest man and at least one."""
+    """How many of a unit's men can strike in the first melee, to the nearest man and at least one."""
     room = ceil(side_weight * ROOM_IN_A_WING)
     if wing_weight <= room:
         return unit.standing
@@ -121,20 +121,22 @@ def _strikes(
     units: Sequence[Unit], side: Side, wing: Wing, orders: RoundOrders, dice: Dice, phase: Phase
 ) -> Iterator[Strike]:
     """The strikes of one side's wing: first its units', and then its heroes' spells."""
-    enemies = in_wing(units, enemy_of(side), wing)
+    volley = phase == "volley"
+    # If arrows fell only straight ahead, an army would escape most of them by leaving two wings empty.
+    in_reach = WINGS if volley else (wing,)
+    enemies = {at: unit for each in in_reach for at, unit in in_wing(units, enemy_of(side), each).items()}
     if not enemies:
         return
     ours = {at: unit for at, unit in in_wing(units, side, wing).items() if orders.stance(unit) != "withdraw"}
     wing_weight = weight(ours.values())
     side_weight = sum(unit.full_weight for unit in on_the_field(units, side))
     facing = wing_stance(enemies.values(), orders)
-    volley = phase == "volley"
     for at, unit in ours.items():
         if volley and not unit.profile.shoots:
             continue
         modifiers = () if volley else tuple(_modifiers(unit, facing, orders))
         check = checks.roll(Challenge("Skill", unit.profile.skill, modifiers), dice)
-        men = unit.standing if phase == "later melee" else _men_with_room(unit, wing_weight, side_weight)
+        men = _men_with_room(unit, wing_weight, side_weight) if phase == "first melee" else unit.standing
         tenths = tenths_landing(check)
         face = dice(10)
         wounds = _wounds(men, tenths, face + unit.profile.damage, enemies)
@@ -161,7 +163,7 @@ def _morale_check(before: Unit, after: Unit, orders: RoundOrders, dice: Dice) ->
 def exchange(units: Sequence[Unit], orders: RoundOrders, dice: Dice, phase: Phase) -> tuple[tuple[Unit, ...], Exchange]:
     """Have every unit strike at once, and then check morale. Returns the units afterwards, and the record.
 
-    In a volley only those who shoot strike, and with no modifier.
+    In a volley only those who shoot strike, at the whole enemy field and with no modifier.
     """
     strikes: list[Strike] = []
     for side in SIDES:

@@ -60,8 +60,8 @@ class Troop(Wage):
 
 PROFILES = {
     "levy": TroopProfile(25, 3, 3, 45),
-    "archer": TroopProfile(30, 4, 3, 50, shoots=True),
-    "crossbowman": TroopProfile(50, 4, 4, 55, shoots=True),
+    "archer": TroopProfile(35, 4, 3, 50, shoots=True),
+    "crossbowman": TroopProfile(50, 4, 4, 65, shoots=True),
     "man-at-arms": TroopProfile(55, 8, 10, 70),
     "knight": TroopProfile(95, 10, 11, 90),
 }

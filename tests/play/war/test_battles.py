@@ -37,7 +37,7 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
     await firebolt(gm)
     await wizard(gm, "Mira")
     steady(table)
-    await gm("battle start", name="Crow Hill", attackers="Bob; Mira", defenders="Warband: 135 levy")
+    await gm("battle start", name="Crow Hill", attackers="Bob; Mira", defenders="Warband: 150 levy")
     assert {bob.actor.id, mira.actor.id} <= set(pinged(table))
 
     # Mira casts but is asleep for the stances, so her men hold.
@@ -48,7 +48,7 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
     assert "Mira has no stance for round 1" in await gm("inbox")
     await table.restart()
     first = await gm("battle next")
-    assert all(each in first for each in ("40 attackers charge", "45 defenders skirmish", "Mira casts"))
+    assert all(each in first for each in ("40 attackers charge", "50 defenders skirmish", "Mira casts"))
 
     # The GM fights round 2 before anyone has spoken, and takes it back.
     await gm("battle next")
@@ -62,13 +62,13 @@ async def test_two_allies_and_a_wizard_beat_a_warband(table):
 
     spoils = await gm.press("Spoils", await gm("battle end"))
     preview = await gm.fill(spoils, effects="Bob: treasury +500 for Loot; holding Crow Hill: income 40")
-    assert all(each in preview for each in ("25 fell: 11 dead", "60 → 55", "500 → 492", "−1,300 → −800 (Loot)"))
+    assert all(each in preview for each in ("30 fell: 12 dead", "60 → 54", "500 → 491", "−1,300 → −800 (Loot)"))
     await gm.press("Confirm", preview)
     await confirm(gm, "turn close")
     report = await bob("report")
-    assert "Died at “Crow Hill”: 5 levy and 3 archer" in report
-    # 246 workers bring 4,920 and the hill 40, less 55 levy at 60 and 27 archers at 90.
-    assert "Net −770 · Treasury −1,570" in report
+    assert "Died at “Crow Hill”: 6 levy and 3 archer" in report
+    # 245 workers bring 4,900 and the hill 40, less 54 levy at 60 and 27 archers at 90.
+    assert "Net −730 · Treasury −1,530" in report
     assert "27 × levy" in await mira("report")
 
 

@@ -90,9 +90,23 @@ def test_all_who_shoot_loose_once_with_no_modifier_and_then_fight_at_10_less():
     units = [*(ours(30, "archer", wing) for wing in WINGS), theirs(10, "man-at-arms")]
     orders = RoundOrders(stances(ours="skirmish"))
     fought = fight(units, 1, orders, always(51))
-    assert [(each.men, each.check.challenge.target) for each in fought.volley.strikes] == [(30, 30)]
-    assert targets(fought) == [30 + 20 - 10, 55]
+    assert [(each.men, each.check.challenge.target) for each in fought.volley.strikes] == [(30, 35)] * 3
+    assert targets(fought) == [35 + 20 - 10, 55]
     assert not fight(units, 2, orders, always(51)).volley.strikes
+
+
+def test_opening_shots_fall_on_every_wing_by_weight():
+    units = [ours(100, "archer", "left"), theirs(30, position="left"), theirs(10, position="right")]
+    [volley] = fight(units, 1, RoundOrders(), always(35)).volley.strikes
+    # 50 arrows of 6 + 4 − 3.
+    assert volley.wounds == ((1, 350 * 3 // 4), (2, 350 // 4))
+
+
+@pytest.mark.parametrize(("role", "men", "holds"), [("levy", 10, True), ("levy", 9, False), ("knight", 2, True)])
+def test_a_wing_with_under_a_sixth_of_its_side_joins_the_nearest(role, men, holds):
+    units = [ours(50, position="reserve"), ours(men, role, "reserve", commander=3)]
+    orders = RoundOrders(marches=(March(1, "levy", "center", 50), March(3, role, "left", men)))
+    assert [each.position for each in deployed(units, orders, 1)] == ["center", "left" if holds else "center"]
 
 
 @pytest.mark.parametrize(("role", "face", "tenths"), [("levy", 100, 1), ("levy", 30, 5), ("knight", 2, 10)])
@@ -120,7 +134,7 @@ def striking(exchange):
 def test_in_the_first_round_a_wing_has_room_for_two_fifths_of_its_side():
     units = [ours(80, "archer"), ours(20, position="left"), theirs(100), theirs(100, position="left")]
     first = fight(units, 1, RoundOrders(), always(90, 1))
-    assert (striking(first.volley), striking(first.melee)) == ([40], [20, 40])
+    assert (striking(first.volley), striking(first.melee)) == ([80], [20, 40])
     assert striking(fight(units, 2, RoundOrders(), always(90, 1)).melee) == [20, 80]
 
 

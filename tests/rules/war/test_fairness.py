@@ -20,8 +20,8 @@ SIZES = (50, 300, 3000)
 PAY = {wage.role: wage.monthly for wage in WAGES if wage.role in PROFILES}
 ARMORED = ("man-at-arms", "knight")
 # The share of a role's men on the left, in the center and on the right. The rest are in reserve.
-# A share of TOKEN is one man, who keeps an enemy wing busy.
-TOKEN = 1e-9
+# A share of TOKEN is one man, and THIN is just enough to hold a wing. Each tries to keep an enemy wing busy.
+TOKEN, THIN = 1e-9, 0.18
 EVEN = (1 / 3, 1 / 3, 1 / 3)
 SHAPES = (
     EVEN,
@@ -37,7 +37,9 @@ SHAPES = (
     (1 / 4, 1 / 4, 1 / 4),
     (0, 0.7, 0),
     (0.35, TOKEN, 0.35),
+    (THIN, 1 - 2 * THIN, THIN),
 )
+MASSED = ((0, 1, 0), (1 / 2, 0, 1 / 2), (TOKEN, 1, TOKEN), (THIN, 1 - 2 * THIN, THIN))
 ARMORED_SHAPES = (EVEN, (0, 1, 0), (1, 0, 0), (1 / 2, 0, 1 / 2), (0, 0.7, 0))
 
 
@@ -114,4 +116,17 @@ def test_no_troop_type_of_equal_pay_beats_the_default_by_much(men):
     contenders = [(one, other, ()) for one, other in permutations(armies, 2)]
     contenders += [(for_the_pay_of(mixed(men), role), mixed(men), ()) for role in PAY]
     rate, contender = best(contenders, [(50, 5), (120, 1), (700, 1)], seed=men)
+    assert rate <= AT_MOST, contender
+
+
+@pytest.mark.parametrize("men", SIZES)
+def test_nor_does_another_troop_type_that_is_also_massed(men):
+    armies = [for_the_pay_of({"levy": men}, role) for role in PAY]
+    pairs = [*permutations(armies, 2), *((for_the_pay_of(mixed(men), role), mixed(men)) for role in PAY)]
+    pairs += [(mixed(men), for_the_pay_of(mixed(men), role)) for role in PAY]
+    contenders = [
+        (one, other, tuple(it for role, count in one.items() for it in spread(role, count, shape)))
+        for (one, other), shape in product(pairs, MASSED)
+    ]
+    rate, contender = best(contenders, [(15, 30), (40, 8), (120, 1), (700, 1)], seed=men)
     assert rate <= AT_MOST, contender

@@ -126,6 +126,11 @@ def is_the_same_noun(one: str, other: str) -> bool:
     return key(one) in singulars(key(other)) or key(other) in singulars(key(one))
 
 
+def is_a_form_of(typed: str, name: str) -> bool:
+    """Whether the typed words are short for a longer name, or are its plural or singular."""
+    return is_short_for(typed, name) or is_the_same_noun(typed, name)
+
+
 def cut(text: str, limit: int) -> str:
     """The text, ending in an ellipsis if it had to be cut to that length."""
     return text if len(text) <= limit else text[: limit - 1] + "…"

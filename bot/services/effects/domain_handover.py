@@ -22,7 +22,7 @@ from bot.store.models.orders import Order
 from bot.store.models.questions import GmPlan
 from rules import names
 from rules.effects import amounts, kinds
-from rules.effects.values import ChangeNumbers, Effect
+from rules.effects.values import Arrangement, ChangeNumbers, Effect, Remind
 from rules.errors import Refusal
 
 
@@ -32,8 +32,11 @@ def _of_the_domain(ctx: Context, holder: Character, name: str) -> bool:
     return place in ("domain", "payroll") or (place == "house" and not holder.in_play)
 
 
-def _parted(ctx: Context, holder: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
-    """Each part of the effect, and whether it is the domain's rather than its holder's."""
+def _parted(ctx: Context, holder: Character, heir: Character, effect: Effect) -> Iterator[tuple[Effect, bool]]:
+    """Each part of the effect, and whether it goes to the heir rather than staying with the holder."""
+    if isinstance(effect, Arrangement):
+        yield effect, not holder.in_play and (isinstance(effect, Remind) or questions.can_be_asked(heir))
+        return
     if not isinstance(effect, ChangeNumbers):
         yield effect, kinds.goes_with_the_domain(effect)
         return
@@ -64,7 +67,7 @@ def _passed_on(ctx: Context, effects: Effects, holder: Character, heir: Characte
     passed: list[TargetedEffect] = []
     for run in _runs(effects):
         who = run[0].who or (owner,)
-        parts = [part for aimed in run for part in _parted(ctx, holder, aimed.effect)] if holder.id in who else []
+        parts = [part for aimed in run for part in _parted(ctx, holder, heir, aimed.effect)] if holder.id in who else []
         heirs = tuple(dict.fromkeys(heir.id if each == holder.id else each for each in who))
         if not any(goes for _, goes in parts):
             passed += run

@@ -88,6 +88,8 @@ def _arrange(act: Action, character: Character, effect: PutEvent | Remind) -> st
     house_rules.rely_on(act)
     if not questions.has(act, character.id, now + 1, event.text):
         questions.add(act, character, now + 1, event.text, questions.options_of(event))
+    if not questions.can_be_asked(character):
+        return f"The event {event.name} will wait under Plans, since nobody is playing {character.name}"
     return f"The event {event.name} will be put to {character.name} in turn {now + 1}"
 
 

@@ -85,7 +85,8 @@ def _unknown(ctx: Context, character: Character, name: str, known: list[str]) ->
     problem = f"There is no number called “{name}”."
     if project := named(ctx.all(Project, character_id=character.id), name):
         return EffectTextError(f"{project.name} is a project. Write it like “project {project.name} +2”.")
-    if kind := house_rules.page(ctx).holdings.get(names.key(name)):
+    holdings = house_rules.page(ctx).holdings.values()
+    if kind := next((each for each in holdings if names.is_the_same_noun(name, each.name)), None):
         return EffectTextError(f"{kind.name} is a holding. Write “holding {kind.name}” or “lose holding {kind.name}”.")
     first, _, more = name.partition(" ")
     if more and (wage_roles.find_role(ctx, first) or stats.bare(first) in map(stats.bare, known)):

@@ -27,6 +27,10 @@ from rules.effects.values import MAX_TURNS, EffectLine
 from rules.errors import Refusal, on_line, within
 
 _ABOUT_CHOICES = "One to a line: the button's words, a colon, and effects that players never see."
+_IN_PUBLIC_REPORTS = (
+    "Reports are public. They leave answers out, but show each treasury, prosperity, project and upkeep as it then "
+    "stands. To keep those secret, set reports to private."
+)
 
 
 class EventPlanned(ViewModel, kind="event planned"):
@@ -41,10 +45,16 @@ class EventPlanned(ViewModel, kind="event planned"):
     choices: tuple[tuple[str, bool, tuple[str, ...]], ...]
 
 
+def _recipient(ctx: Context, question: Question) -> str:
+    character = ctx.get(Character, question.character_id)
+    can_have_it = question.is_put or questions.can_be_asked(character)
+    return character.name if can_have_it else f"{character.name} (only if back in play)"
+
+
 def planned(ctx: Context, alike: Sequence[Question]) -> EventPlanned:
     """One event that is for several characters."""
     first = alike[0]
-    who = tuple(roster.name_of(ctx, each.character_id) for each in alike if each.character_id)
+    who = tuple(_recipient(ctx, each) for each in alike if each.character_id)
     choices = tuple((each.label, each.is_default, written_effects.worded(ctx, each.effects)) for each in first.options)
     # One whose character was out of play when its turn opened is tried again at the next.
     turn = current_turn.current(ctx)
@@ -131,6 +141,8 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
         typed = names.prose(self.text, MAX_TEXT, "The event")
         if not typed:
             raise Refusal("Say what happens.")
+        if not self.character and act.room.present:
+            raise Refusal("This place is private, so say whom the event is for: a name, or “everyone” for the party.")
         now = gm_plans.turn_now(act)
         number = within("The turn", now if self.turn is None else self.turn, now, now + MAX_TURNS)
         open_turn = _open_turn(act, number)
@@ -148,6 +160,8 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
         for question in added if open_turn else ():
             questions.put(act, current_turn.need(act), question)
         act.record(planned(act, added), PREPARATION)
+        if act.settings.reports == "public":
+            act.advise(_IN_PUBLIC_REPORTS)
 
 
 def _open_turn(ctx: Context, number: int) -> Turn | None:

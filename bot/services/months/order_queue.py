@@ -173,7 +173,9 @@ def write_outcome(act: Action, order: Order, outcome: str, effects: str) -> None
     order.resolved = True
     note(act, order, "is resolved, for the report")
     if order.sealed:
-        act.record(completions.planned(act, "At the close", order.sealed), PREPARATION)
+        # Beside a champion, an effect with no name could be taken for theirs.
+        whose = f", for {roster.name_of(act, order.character_id)}" if order.champion_id else ""
+        act.record(completions.planned(act, f"At the close{whose}", order.sealed), PREPARATION)
     move_on(act, order)
 
 

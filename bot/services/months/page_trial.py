@@ -41,7 +41,7 @@ class PageTrial:
     """What a page would do to the campaign."""
 
     sample: ReportView
-    # The effects that did not fit in the sample month.
+    # The effects that did not fit in the sample month: the page's for that character, and anyone's that were waiting.
     misfits: list[str]
     # For each character who would lose any: their values that would go or change.
     losses: list[str]
@@ -186,5 +186,5 @@ def run(ctx: Context, text: str) -> PageTrial:
         _for_anyone(party[:MOST_TRIED], lambda each: _check_effects(tried, lines, each))
         settled = close_steps.settle(tried, turn, KeptDice(middle_face))
         sample = reports.foresee(tried, turn, party[0], None, settled)
-        misfits = [str(each) for each in settled.befallen.misfits if each.who == party[0].name]
+        misfits = [str(each) for each in settled.befallen.misfits if each.source or each.who == party[0].name]
     return PageTrial(sample, misfits, losses)

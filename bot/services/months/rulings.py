@@ -55,20 +55,15 @@ class OrderRequest(Request):
         self.seen = 0
         return order
 
-    def _form(self, ctx: Context, order: Order, what: str, is_the_pcs: bool = False) -> Form:
-        """A form that shows the order and its rolls, and is shown again if those or its effects change.
-
-        A cost or a project `is_the_pcs`, whoever rolls, and its form also shows what the close will do.
-        """
+    def _form(self, ctx: Context, order: Order, title: str, shows_effects: bool = False) -> Form:
+        """A form that shows the order and its rolls, and is shown again if those or its effects change."""
         line = orders.line(ctx, order)
         intro = "\n".join(
             [*filter(None, [names.cut(line.event, 300)]), line.text, *(f"→ {each}" for each in line.results)]
         )
-        depends_on = intro, line.champion, action_menu.effects_of(ctx, order)
-        if not is_the_pcs:
-            return Form(self, f"{what} for {_roller(ctx, order).name}", intro, depends_on=depends_on)
-        planned = [f"At the close: {each}" for each in written_effects.worded(ctx, action_menu.effects_of(ctx, order))]
-        title = f"{what} for {roster.name_of(ctx, order.character_id)}"
+        effects = action_menu.effects_of(ctx, order)
+        depends_on = intro, line.champion, effects
+        planned = [f"At the close: {each}" for each in written_effects.worded(ctx, effects)] if shows_effects else []
         return Form(self, title, "\n".join([intro, *planned]), depends_on=depends_on)
 
 
@@ -82,8 +77,10 @@ class WriteOutcome(OrderRequest, route="outcome", redraws=True):
         order = self._begin(ctx)
         self.outcome = order.outcome
         self.effects = "\n".join(written_effects.spelled(ctx, action_menu.effects_of(ctx, order)))
-        form = self._form(ctx, order, "Outcome")
+        form = self._form(ctx, order, f"Outcome for {_giver(ctx, order).name}")
         form.change("effects", example=example_effects(ctx))
+        if order.champion_id:
+            form.change("effects", about="For the PC, unless a line starts with the champion's name and a colon.")
         return check_effects(ctx, form)
 
     def carry_out(self, act: Action) -> None:
@@ -100,7 +97,7 @@ class CallOrderRoll(OrderRequest, route="order-check", opener="ask-check", redra
 
     def form(self, ctx: Context) -> Form:
         order = self._begin(ctx)
-        form = self._form(ctx, order, "A roll")
+        form = self._form(ctx, order, f"A roll for {_roller(ctx, order).name}")
         form.offer("what", calls.allowed_rolls(ctx, _roller(ctx, order), ""))
         about = "The bonus for both actions is added for you." if order.slot == "both" else ""
         form.change("bonuses", about=about, example=game(ctx).examples.bonuses)
@@ -168,6 +165,11 @@ class RollForThem(CallOrderRoll, route="order-roll", opener="ask-roll", redraws=
         sheet_rolls.answer(act, asked, result)
 
 
+def _giver(ctx: Context, order: Order) -> Character:
+    """The PC whom the order's effects are for, whoever rolls."""
+    return ctx.get(Character, order.character_id)
+
+
 def _roller(ctx: Context, order: Order) -> Character:
     return ctx.get(Character, order.champion_id or order.character_id)
 
@@ -192,7 +194,7 @@ class WorkOnProject(OrderRequest, route="order-project", opener="ask-project", r
             if isinstance(work, AdvanceProject) and work.progress.kind == "add" and work.is_plain and not work.turns:
                 self.name, self.advance, self.total, self.cost = work.name, work.progress.amount, work.total, work.cost
                 self.done = "\n".join(map(normal_form.spelled, work.done))
-        form = self._form(ctx, order, "A project", is_the_pcs=True)
+        form = self._form(ctx, order, f"A project for {_giver(ctx, order).name}", shows_effects=True)
         form.change("advance", about=f"For: {orders.as_sent(ctx, order).text}")
         form.change("name", about="Another name adds a second project. To take one away, use Outcome.")
         return check_effects(ctx, form)
@@ -224,7 +226,7 @@ class ChargeOrder(OrderRequest, route="order-cost", opener="ask-cost", redraws=T
 
     def form(self, ctx: Context) -> Form:
         order = self._begin(ctx)
-        return self._form(ctx, order, "A cost", is_the_pcs=True)
+        return self._form(ctx, order, f"A cost for {_giver(ctx, order).name}", shows_effects=True)
 
     def carry_out(self, act: Action) -> None:
         order = order_queue.find(act, self.order)
@@ -260,7 +262,7 @@ class RuneSucceeds(OrderRequest, route="order-rune", opener="ask-rune", redraws=
         order = self._begin(ctx)
         if order.rune:
             self.bonus, self.modifier = order.rune.bonus, order.rune.modifier
-        return self._form(ctx, order, "The rune")
+        return self._form(ctx, order, f"The rune for {_roller(ctx, order).name}")
 
     def carry_out(self, act: Action) -> None:
         order_queue.rule_on_rune(act, self.order, None, True, self.bonus, self.modifier)

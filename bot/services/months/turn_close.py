@@ -126,6 +126,9 @@ def _troubles(ctx: Context, turn: Turn, everyone: Sequence[_Addressee], settled:
         "/domain give can pass on the domain of": [
             roster.name_of(ctx, each.character_id) for each in ctx.all(Domain) if inheritance.awaits_an_heir(ctx, each)
         ],
+        "Effects reach someone who is dead or retired:": [
+            each.name for each in roster.departed(ctx, settled.befallen.changes)
+        ],
         "An event waits under Plans, to be given to an heir or cancelled, for": [
             each.name
             for each in roster.departed(ctx, (it.character_id for it in questions.waiting_for_their_turn(ctx)))

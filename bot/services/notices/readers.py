@@ -10,8 +10,8 @@ from bot.store.models.posts import PrivateThread
 
 _LOOK_OVER_THREADS = (
     "Someone has erased their data, so I cannot tell whether they are in a private thread that you made yourself. "
-    "Secrets for any such thread wait behind a button. Look over its members, and choose it again with "
-    "/campaign private."
+    "Secrets for any such thread wait behind a button. Look over its members, and give it to "
+    "/campaign private again."
 )
 
 

@@ -134,6 +134,8 @@ def start(act: Action, name: str, who: Refs | None = None, initiative: bool = Fa
         return
     check_limit(others, MAX_OPEN_SCENES, "open scenes")
     cast = roster.several(act, who) if who else _free(act)
+    if not act.campaign.story_channels and act.caller.reads_messages and not act.query(Scene, newest=1):
+        act.advise("I read no ordinary posts yet, so their [[brackets]] do nothing. /story turns that on.")
     scene = act.add(Scene(name=names.name(name), round_began=act.now, initiative=initiative))
     _hold_here(act, scene)
     cast = _without_smiths(act, scene, cast)

@@ -104,8 +104,8 @@ def _who_can(ctx: Context, actor: Character, is_named: bool, can: Callable[[Char
 
 
 def _foes_called(actor: Character, standing: Sequence[Character], short: str) -> list[Character]:
-    """The one foe, or the one group of them, whose name this is short for."""
-    fitting = [each for each in standing if names.is_short_for(short, roster.group_name(each))]
+    """The one foe, or the one group of them, whose name this is short for or the plural of."""
+    fitting = [each for each in standing if names.is_a_form_of(short, roster.group_name(each))]
     is_plain = len(set(map(roster.group_name, fitting))) == 1
     return [each for each in fitting if each.friendly != actor.friendly] if is_plain else []
 
@@ -115,13 +115,17 @@ def _target(ctx: Context, actor: Character, typed: str) -> str | int:
 
     The start or end of a name will do, if it is nobody's whole name and fits only one in the scene, who is a foe.
     """
-    scene = rounds.of(ctx, actor)
+    alone_in = rounds.of(ctx, actor)
+    # A group is in its scene only through its copies.
+    scene = alone_in or Room(ctx).scene
     standing = [each.character for each in rounds.participants(ctx, scene) if not each.out] if scene else []
     copies = [each for each in standing if names.key(roster.group_name(each)) == names.key(typed)]
     if not copies and names.key(typed) not in map(names.key, _target_names(ctx)):
         copies = _foes_called(actor, standing, typed)
     if not copies or named(standing, typed):
         return typed
+    if not alone_in:
+        return roster.group_name(copies[0])
     _, last_target_id = fights_of(ctx).menu(ctx, actor)
     return next((each.id for each in copies if each.id == last_target_id), copies[0].id)
 

@@ -86,12 +86,12 @@ def actions_in(ctx: Context, voice: Voice, text: str) -> list[PostAction]:
 
 
 def _misspelled(ctx: Context, name: str, or_shortened: bool) -> Character | None:
-    """The caller's character whose name is one letter off this one or longer, unless it is someone else's own."""
+    """The caller's character whose name this is a slip for or another form of, unless it is someone else's own."""
     key = names.key(name)
     if any(names.key(each.name) == key for each in roster.visible(ctx)):
         return None
     near = (each for known, each in _run(ctx).items() if known[:1] == key[:1] and names.edit_distance(known, key) == 1)
-    longer = (each for known, each in _run(ctx).items() if or_shortened and names.is_short_for(name, known))
+    longer = (each for known, each in _run(ctx).items() if or_shortened and names.is_a_form_of(name, known))
     return next(near, None) or next(longer, None)
 
 

@@ -209,6 +209,8 @@ def set_channel(act: Action, channel_id: int | None, character: str | None, trus
         campaign.table_channels = tuple(each for each in campaign.table_channels if each != channel_id)
         campaign.trusted = {**campaign.trusted, channel_id: trusted}
         campaign.unchecked_channels = tuple(each for each in campaign.unchecked_channels if each != channel_id)
+    else:
+        act.advise("That was because no channel was given. To choose one, fill in the channel option.")
     _log_channel_change(act, said)
 
 

@@ -40,7 +40,12 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
     tenth: Annotated[str, _action_box("tenth")] = ""
     champion: Annotated[str, Text("Hand an action to a champion", limit=names.MAX_NAME)] = ""
     both: Annotated[
-        str, Text("Or spend both on one task", about="Its roll gets a bonus. Leave the other actions empty.", long=True)
+        str,
+        Text(
+            "Or one task that takes both",
+            about="Write it here alone. Its roll gets a bonus.",
+            long=True,
+        ),
     ] = ""
 
     @property
@@ -59,7 +64,9 @@ class KeepStandingOrders(Request, route="standing", opener="edit-standing"):
 
     def _holding(self, ctx: Context, lines: Sequence[OrderLine], title: str, depends_on: object = None) -> Form:
         """The form, filled in from the orders that stand. Its one champion is the last that has an action."""
-        form = Form(self, title, depends_on=depends_on)
+        others = dict.fromkeys(line.other for line in lines if line.other)
+        shared = f"Your characters share these actions. Rewriting one from {names.listed(others)} replaces it."
+        form = Form(self, title, shared if others else "", depends_on=depends_on)
         allowed = (
             orders.slots(ctx)
             if ctx.features.sheet_rolls or any(line.slot == "both" for line in lines)

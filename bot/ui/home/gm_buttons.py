@@ -123,8 +123,10 @@ def _for_the_month(shown: GmHome) -> dict[str, object]:
 
 def _for_setting_up(shown: GmHome) -> dict[str, object]:
     set_up, around = shown.set_up, shown.around
-    if set_up is None or around.month:
+    if set_up is None:
         return {}
+    if around.month:
+        return {"Found domains": shown.uses_land and shown.landless and not set_up.has_domains}
     return {
         "House rules": around.page is NO_PAGE and not shown.has_scenes,
         "Keep the story": True,

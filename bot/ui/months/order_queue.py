@@ -58,7 +58,7 @@ def _draw_background(card: Card, briefing: Briefing) -> None:
     for line in briefing.last_month:
         order = names.cut(" ".join(line.text.split()), _ORDER_LENGTH)
         came_of_it = " · ".join(filter(None, [*line.results, " ".join(line.outcome.split())]))
-        card.small(f"Last month, “{order}”" + (f": {came_of_it}" if came_of_it else ""))
+        card.small((f"Last month, “{order}”" if order else "Last month") + (f": {came_of_it}" if came_of_it else ""))
     for each in briefing.mentions:
         card.small(f"Turn {each.turn}, {each.who}: {each.words}")
 

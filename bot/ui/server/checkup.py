@@ -57,7 +57,7 @@ async def _problems(guild: discord.Guild, used: UsedChannel) -> list[str]:
     if used.readers:
         exposure = await channel_privacy.exposure(channel, used.readers)
         if exposure.problem:
-            cure = "Its secrets wait behind a button until you mend that, or use /campaign private again."
+            cure = "Its secrets wait behind a button until you mend that, or give it to /campaign private again."
             found.append(f"{exposure.problem} {cure}")
     return [each for each in found if each]
 

@@ -14,6 +14,7 @@ from tests.play.scenery import (
     in_public,
     join,
     labels,
+    new_thread,
     read_all,
     realm,
     refused,
@@ -389,3 +390,27 @@ async def test_the_table_cannot_tell_an_event_from_any_other_private_notice(tabl
         return ping, text_of(table.channel.history()[-1]).rpartition("#")[0]
 
     assert await seen_of("gm event", text=TEXT, choices=CHOICES) == await seen_of("gm apply", effects="WS +1")
+
+
+async def test_an_event_that_is_written_in_a_players_thread_must_say_whom_it_is_for(table):
+    bob, mira = await lords(table, "Bob", "Mira")
+    gm = table.gm.at(await new_thread(table.gm, "Mira's corner", private=True, members=[mira]))
+    assert refused(await gm("gm event", text=TEXT, choices=CHOICES), "say whom the event is for")
+    assert TEXT not in await all_that_reaches(bob)
+    assert "is put to Bob and Mira" in await gm("gm event", text=TEXT, choices=CHOICES, character="everyone")
+
+
+async def test_the_gm_is_told_what_public_reports_will_show_of_an_answer(table):
+    await lords(table, "Mira")
+    assert "Reports are public" not in await table.gm("gm event", text=TEXT, choices=CHOICES)
+    await table.gm("campaign set", setting="reports", value="public")
+    assert "Reports are public" in await table.gm("gm event", text="More of them come.", choices=CHOICES)
+
+
+async def test_a_page_is_read_back_with_any_answer_that_it_would_break(table):
+    _, mira = await custom(table, PAGE, Bob="Fame 1", Mira="Fame 1")
+    gm = table.gm
+    await gm.fill(await gm("gm event", text="Refugees", character="Mira"))
+    await tap(mira, "Let them in")
+    read_back = await read_all(gm, await gm("campaign rules", text="Numbers\nFame, Unrest"))
+    assert "“Put the event Plague to them in the next turn” does not fit Mira" in read_back

@@ -1,6 +1,6 @@
 """What becomes of events and plans when they pass to an heir."""
 
-from tests.play.events.test_events import CHOICES, TEXT, heir_of, lords, tap
+from tests.play.events.test_events import CHOICES, PAGE, TEXT, heir_of, lords, tap
 from tests.play.house.pages import custom, numbers, report
 from tests.play.scenery import all_that_reaches, confirm, entry_of, realm
 
@@ -93,3 +93,26 @@ async def test_an_inherited_event_is_not_put_beside_the_heirs_own_draw_of_it(tab
     await confirm(gm, "turn close")
     await confirm(gm, "turn close")
     assert (await numbers(eve))["Unrest"] == 1
+
+
+async def test_reminders_that_have_yet_to_apply_go_to_the_heir_and_the_rest_is_warned_of(table):
+    [mira] = await lords(table, "Mira")
+    gm = table.gm
+    await gm("gm apply", effects="Mira: remind in 1: The debt is due\nMira: Ag -5", turn=1)
+    await mira("character retire", character="Mira")
+    await heir_of(table, mira)
+    await gm("domain give", character="Mira", to="Heir")
+    preview = await gm("turn close")
+    assert "Heir: The debt is due" in preview
+    assert "Effects reach someone who is dead or retired: Mira." in preview
+
+
+async def test_an_event_for_someone_out_of_play_is_said_to_wait(table):
+    [mira] = await custom(table, PAGE, Mira="Fame 1")
+    gm = table.gm
+    await gm("gm apply", effects="Mira: event Plague", turn=1)
+    await mira("character retire", character="Mira")
+    preview = await gm("turn close")
+    assert "Plague will wait under Plans, since nobody is playing Mira" in preview
+    await gm.press("Confirm", preview)
+    assert "will be put to Mira (only if back in play)" in await gm("gm plan")

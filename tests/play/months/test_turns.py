@@ -10,6 +10,7 @@ from tests.play.scenery import (
     entry_of,
     from_more,
     in_public,
+    intro_of,
     latest,
     new_thread,
     pinged,
@@ -344,3 +345,33 @@ async def test_a_notice_reaches_a_thread_that_has_been_archived(table):
     assert table.env.bot.get_channel(thread.id) is None
     await bob("orders", first="Wake the council")
     assert "Sent: Bob" in latest(bob.at(thread), "Orders for turn 1")
+
+
+async def test_an_outcome_says_whose_its_effects_are_when_a_champion_acts(table):
+    [bob] = await realm(table, "Bob")
+    gm = table.gm
+    await gm("npc add", name="Sir Hans", stats="WS 50")
+    await gm("character give", character="Sir Hans", player=bob.actor)
+    await gm("turn open")
+    await bob("orders", first="Spy", champion="Sir Hans")
+    form = await gm.press("Outcome", await gm("turn resolve"))
+    assert form.result.modal["title"] == "Outcome for Bob"
+    assert "At the close, for Bob" in await gm.fill(form, outcome="Caught", effects="Ag +2\nSir Hans: WS -5")
+
+
+async def test_a_second_pcs_form_says_that_it_holds_the_firsts_orders(table):
+    [bob] = await realm(table, "Bob")
+    await table.gm("turn open")
+    await bob("character create", name="Tuck")
+    await table.gm("character approve", character="Tuck")
+    await bob("orders", first="Build", character="Bob")
+    assert "Rewriting one from Bob replaces it" in intro_of(await bob("orders", character="Tuck"))
+    assert not intro_of(await bob("orders", character="Bob"))
+
+
+async def test_found_domains_stays_on_the_home_card_if_the_turn_is_opened_first(table):
+    await realm(table, "Bob")
+    await table.gm("turn open")
+    assert "Found domains" in (await table.gm("play")).buttons
+    await table.gm("domain set", character="Bob", stats="population 500")
+    assert "Found domains" not in (await table.gm("play")).buttons

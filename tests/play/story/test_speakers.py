@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.play.scenery import realm
 from tests.play.story.stage import ambush, posts, proxied, replies_to, talking
 
 
@@ -75,3 +76,17 @@ async def test_a_post_follows_a_repost_that_is_sent_again_under_another_name(tab
     table.env.backend.delete_message(table.channel.id, first.id)
     await table.env.settle()
     assert await posts(table) == [("Ogre", "Who goes there?")]
+
+
+async def test_a_group_may_shorten_its_targets_name_and_is_asked_about_its_own_plural(table):
+    [bob] = await realm(table, "Bob the Bold")
+    gm = table.gm
+    await gm("npc add", name="Cave Wolf", stats="WS 30")
+    assert "[[brackets]] do nothing" in await gm("scene start", name="The Den")
+    await gm("scene add", character="Cave Wolf", count=2)
+    await gm("story")
+    await gm.write("Cave Wolves: Grr. [[attack Bob]]")
+    assert "Did you mean Cave Wolf?" in await gm.press("Why?")
+    table.dice.will_show(99, 99, 99)
+    assert replies_to(gm, await gm.write("Cave Wolf: Grr. [[attack Bob]]")).count("misses Bob the Bold") == 2
+    assert "misses Cave Wolf 1" in replies_to(bob, await bob.write("[[attack cave wolves]]"))

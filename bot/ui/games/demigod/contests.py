@@ -42,9 +42,8 @@ def _contested(shown: ContestScored, card: Card) -> None:
     card.title(f"{attack.who}: {victories}", "good" if shown.victories else "bad")
     ending = f", and {goal.target} is defeated" if goal.won else ""
     card.gist = f"{attack.who} attacks {goal.target} ({goal.name}): {victories}{ending}"
-    card.line(
-        f"{names.count(attack.successes, 'success', 'successes')} to {goal.target}'s {defense.successes}, {goal.kind}"
-    )
+    tie = " (a tie scores)" if shown.victories and attack.successes == defense.successes else ""
+    card.line(f"{successes(attack.successes)} to {goal.target}'s {defense.successes}{tie}, {goal.kind}")
     _goal(card, goal)
     if goal.won:
         card.line(Strong(f"{goal.target} is defeated."))

@@ -128,7 +128,7 @@ def is_the_same_noun(one: str, other: str) -> bool:
 
 def is_a_form_of(typed: str, name: str) -> bool:
     """Whether the typed words are short for a longer name, or are its plural or singular."""
-    return is_short_for(typed, name) or is_the_same_noun(typed, name)
+    return is_short_for(typed, name) or is_the_same_noun(key(typed).removeprefix("the "), name)
 
 
 def cut(text: str, limit: int) -> str:

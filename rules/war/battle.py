@@ -12,7 +12,6 @@ from rules.war.troops import (
     SIDES,
     WINGS,
     WOUNDS_A_MAN,
-    March,
     Side,
     Unit,
     Wing,
@@ -22,12 +21,9 @@ from rules.war.troops import (
     march,
     on_the_field,
     standing,
-    weight,
 )
 
 LAST_ROUND = 4
-# The least of a side's weight that holds a wing. With less, one knight would keep a third of the enemy busy.
-THINNEST_WING = Fraction(1, 6)
 Victor = Literal[Side, "tie"]
 
 
@@ -57,28 +53,11 @@ def deployed(units: Sequence[Unit], orders: RoundOrders, number: int) -> tuple[U
     if number == 1:
         placed = {each.commander for each in orders.marches}
         marches += even_split(unit for unit in units if unit.position == "reserve" and unit.commander not in placed)
-        marches = list(_closed_up(units, marches))
     units = march(units, marches)
 
     empty_sides = [side for side in SIDES if not standing(on_the_field(units, side))]
     last_reserves = [unit for unit in units if unit.side in empty_sides and unit.position == "reserve"]
     return march(units, even_split(last_reserves))
-
-
-def _closed_up(units: Sequence[Unit], marches: Sequence[March]) -> Iterator[March]:
-    """The same marches, but any to a wing that would be too thin to hold goes to the nearest that is not."""
-    placed = march(units, marches)
-    side_of = {unit.commander: unit.side for unit in units}
-    for order in marches:
-        if side := side_of.get(order.commander):
-            weights = {wing: weight(in_wing(placed, side, wing).values()) for wing in WINGS}
-            held = [wing for wing in WINGS if weights[wing] >= THINNEST_WING * sum(weights.values())]
-            yield replace(order, wing=_nearest(held, order.wing))
-
-
-def _nearest(wings: Sequence[Wing], wing: Wing) -> Wing:
-    """The one of these wings that is nearest to that one, or itself if there are none."""
-    return min(wings, key=lambda each: abs(WINGS.index(each) - WINGS.index(wing)), default=wing)
 
 
 def _rally(units: Sequence[Unit], orders: RoundOrders) -> tuple[tuple[Unit, ...], tuple[int, ...]]:
@@ -111,7 +90,8 @@ def _close_in(units: Sequence[Unit]) -> tuple[Unit, ...]:
 
 def nearest_wing(units: Sequence[Unit], side: Side, wing: Wing) -> Wing:
     """That wing if the side has men standing in it, and otherwise the nearest in which it has."""
-    return _nearest([each for each in WINGS if in_wing(units, side, each)], wing)
+    manned = [each for each in WINGS if in_wing(units, side, each)]
+    return min(manned, key=lambda each: abs(WINGS.index(each) - WINGS.index(wing)), default=wing)
 
 
 def redirected(helps: Sequence[HeroAid], units: Sequence[Unit]) -> tuple[HeroAid, ...]:

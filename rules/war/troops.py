@@ -18,6 +18,8 @@ WINGS: tuple[Wing, ...] = ("left", "center", "right")
 WOUNDS_A_MAN = 12
 # With more held back, a few knights would fight alone, lose nobody and win on their army's share.
 RESERVE_AT_MOST = Fraction(1, 3)
+# The least of a commander's men, by weight, who hold a wing. With less, one knight would keep a whole wing busy.
+THINNEST_WING = Fraction(1, 6)
 PROFILE_LIMITS = {"skill": 100, "damage": 99, "guard": 99, "morale": 100}
 
 
@@ -181,3 +183,12 @@ def check_deployment(men: int, sent: int) -> None:
     most = int(men * RESERVE_AT_MOST)
     if men - sent > most:
         raise Refusal(f"That leaves {men - sent:,} in reserve. At most a third may be, which is {most:,}.")
+
+
+def thin_wing(units: Sequence[Unit], marches: Sequence[March]) -> Wing | None:
+    """A wing to which one commander's first marches send too few to hold it, if any. An even split never has one."""
+    if set(marches) == set(even_split(units)):
+        return None
+    placed = march(units, marches)
+    weights = {wing: weight(unit for unit in placed if unit.position == wing) for wing in WINGS}
+    return next((wing for wing in WINGS if 0 < weights[wing] < THINNEST_WING * sum(weights.values())), None)

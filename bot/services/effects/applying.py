@@ -44,8 +44,8 @@ class EffectStep:
     result: int | None = None
     # Whether the report has a line for it even if it has no working, as it does for a step of the house rules.
     is_listed: bool = False
-    # Whether the report says so if its condition fails, as it does for a pick from the menu.
-    is_expected: bool = False
+    # The pick from the menu that it is part of, if any. The report then says so if its condition fails.
+    pick: str = ""
 
 
 def keys_for(prefix: str, effects: Iterable[Effect]) -> list[StepKey]:
@@ -84,7 +84,8 @@ def apply(act: Action, step: EffectStep, occasion: Occasion) -> Results:
         )
     worked = _worked_out(act, character, step, occasion)
     if worked.effect is None:
-        return [_step(character, "Nothing comes of it", worked.working)] if worked.working else []
+        title = f"{step.pick}: nothing comes of it" if step.pick else "Nothing comes of it"
+        return [_step(character, title, worked.working)] if worked.working else []
     if isinstance(worked.effect, RollTable):
         return _roll(act, character, replace(step, effect=worked.effect), occasion, worked.working)
     results = _apply_plain(act, character, worked.effect, occasion.turn)
@@ -139,8 +140,9 @@ def _worked_out(act: Action, character: Character, step: EffectStep, occasion: O
     if effect.condition:
         occasion.verdicts[character.id, step.key.verdict] = verdict
     if not verdict.holds:
-        is_told = step.is_expected and verdict.working and not isinstance(effect, Arrangement)
-        return amounts.WorkedEffect(None, f"{_for_the_report(effect)}, but not {verdict.working}" if is_told else "")
+        is_told = step.pick and verdict.working and not isinstance(effect, Arrangement)
+        why = f"{_for_the_report(replace(effect, condition=''))} needs {verdict.working}, which is not so"
+        return amounts.WorkedEffect(None, why if is_told else "")
     worked = amounts.work_out(effect, lookup, dice)
     reason = verdict.working and f"as {verdict.working}"
     return replace(worked, working=", ".join(filter(None, [worked.working, reason])))

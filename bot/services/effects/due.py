@@ -142,8 +142,10 @@ def carry_out(act: Action, turn: Turn, occasion: Occasion) -> EffectResults:
             # A pick's dice go by its slot, so that withdrawing it and sending it again rolls nothing anew.
             prefix = f"order {order.character_id} {order.question_id or order.slot}"
             is_a_pick = action_menu.runs_by_itself(act, order) and not order.question_id
+            action = action_menu.picked(act, order.text) if is_a_pick else None
+            pick = action.name if action else ""
             theirs = _steps_in(order.id, effects, order.character_id, prefix)
-            steps += [replace(each, is_expected=is_a_pick, is_sealed=bool(order.question_id)) for each in theirs]
+            steps += [replace(each, pick=pick, is_sealed=bool(order.question_id)) for each in theirs]
     for event in pending(act, turn.number):
         if event.first_turn > turn.number:
             continue

@@ -12,6 +12,7 @@ from bot.services.spine.action import Action
 from bot.services.spine.boxes import Text
 from bot.services.spine.context import Context
 from bot.services.spine.requests import Form, Request
+from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import PREPARATION, Secret
 from bot.services.spine.view_models import ViewModel
 from bot.services.table import current_turn, gm_plans, house_rules, orders, questions, roster
@@ -117,6 +118,8 @@ class PutAnEvent(Request, route="event", gm="put an event to players"):
             "choices", example=f"Let them in: {effect}\nSend them away (default)", check=partial(_read_choices, ctx)
         )
         form.change("character", check=partial(written_effects.characters, ctx))
+        if Room(ctx).kind in ("player", "unregistered"):
+            form.change("character", about="Their names, or “everyone” for the party.")
         if on_the_page := suggest(ctx):
             form.change("text", about=f"Or name one from the house rules, such as {on_the_page[0]}.")
         return form

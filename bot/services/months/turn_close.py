@@ -112,7 +112,7 @@ def _unfinished(ctx: Context, turn: Turn) -> list[str]:
         "A called roll will be withdrawn for": [roster.name_of(ctx, order.character_id) for order in unrolled],
         "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(ctx, turn),
         "The fallen are still on the payroll until /battle end settles": [
-            each.name for each in ctx.all(Battle, open=True)
+            each.name for each in ctx.all(Battle, open=True) if any(unit.fallen for unit in each.units)
         ],
         "Still dying:": [each.name for each in roster.party(ctx) if each.state == "dying"],
     }

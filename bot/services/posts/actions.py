@@ -13,7 +13,7 @@ from bot.services.posts import voices
 from bot.services.posts.voices import Voice
 from bot.services.spine import form_pages
 from bot.services.spine.action import Action
-from bot.services.spine.context import Context, named
+from bot.services.spine.context import Context, Refs, named
 from bot.services.spine.requests import Request
 from bot.services.spine.rooms import Room
 from bot.services.spine.subjects import Speech
@@ -110,7 +110,7 @@ def _foes_called(actor: Character, standing: Sequence[Character], short: str) ->
     return [each for each in fitting if each.friendly != actor.friendly] if is_plain else []
 
 
-def _target(ctx: Context, actor: Character, typed: str) -> str | int:
+def _target(ctx: Context, actor: Character, typed: str) -> Refs:
     """A group's name means one of it, to a lone attacker: the one whom they attacked last, or else the first.
 
     The start or end of a name will do, if it is nobody's whole name and fits only one in the scene, who is a foe.
@@ -125,7 +125,7 @@ def _target(ctx: Context, actor: Character, typed: str) -> str | int:
     if not copies or named(standing, typed):
         return typed
     if not alone_in:
-        return roster.group_name(copies[0])
+        return [each.id for each in copies]
     _, last_target_id = fights_of(ctx).menu(ctx, actor)
     return next((each.id for each in copies if each.id == last_target_id), copies[0].id)
 

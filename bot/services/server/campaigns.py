@@ -184,6 +184,9 @@ def appoint(act: Action, person: Person | None, role_id: int | None, remove: boo
         raise Refusal("That would leave the campaign without a GM. Name another first.")
     act.entry.final = True
     act.tell("The campaign's GMs have changed. /campaign show lists them.", News())
+    if person:
+        # It is not journaled, since an erasure could not find the name there.
+        act.advise(f"{person.name} is {'no longer a GM by name' if remove else 'now a GM'}.")
 
 
 def readers(ctx: Context, character: str | None) -> Readers:

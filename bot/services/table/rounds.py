@@ -165,7 +165,10 @@ def targets(ctx: Context, scene: Scene, ref: Refs) -> list[Character]:
     ctx.load(Presence)
     ctx.load(Move, scene_id=scene.id, round=scene.round)
     for named in roster.several(ctx, ref):
-        standing_copies = [each.character for each in group(ctx, scene, named) if not each.out]
+        copies = group(ctx, scene, named)
+        standing_copies = [each.character for each in copies if not each.out]
+        if copies and not standing_copies:
+            raise Refusal(f"No {named.name} here is left standing.")
         found += standing_copies or [named]
     for character in found:
         if out := participant(ctx, scene, character).out:
@@ -192,7 +195,9 @@ def pair_off(
     attacking = attackers(act, scene, ref)
     if len(attacking) > 1:
         roster.load_sheets(act)
-    if len(aimed_at) > len(attacking):
+    # A group may have dwindled since it was first sent against another.
+    is_group_on_group = attacking[0] is not acting(act, scene, ref) and len(set(map(roster.group_name, aimed_at))) == 1
+    if len(aimed_at) > len(attacking) and not is_group_on_group:
         raise Refusal("One attack has one target. Only a group can spread its attacks over several.")
     opponents = [participant(act, scene, each) for each in aimed_at]
     for turn, attacker in enumerate(attacking):

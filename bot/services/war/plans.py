@@ -20,7 +20,7 @@ from rules import names
 from rules.errors import Refusal
 from rules.war import army_reader
 from rules.war.orders import DEFAULT_STANCE, STANCES, Stance
-from rules.war.troops import WINGS, March, check_deployment, even_split
+from rules.war.troops import WINGS, March, check_deployment, even_split, thin_wing
 
 
 class StancesSealed(ViewModel):
@@ -121,6 +121,8 @@ class Deploy(CommanderRequest, route="deployed", opener="deploy"):
             self.take(wing, ", ".join(f"{march.men} {march.role}" for march in marches if march.wing == wing))
         have = ", ".join(f"{men} {role}" for role, men in _reserve(army).items())
         intro = f"Whoever is not sent is in reserve. You have {have or 'none to send'}."
+        if battle.round == 1:
+            intro += " A wing takes at least a sixth of those whom you send, or none."
         return Form(self, f"{army.name}'s men, round {battle.round}", intro, depends_on=(battle.round, have))
 
     def carry_out(self, act: Action) -> None:
@@ -139,6 +141,11 @@ class Deploy(CommanderRequest, route="deployed", opener="deploy"):
                 marches.append(March(army.id, role, wing, men))
         if battle.round == 1:
             check_deployment(sum(reserve.values()), sent.total())
+            if thin := thin_wing(army.units, marches):
+                raise Refusal(
+                    f"That is too few to hold the {thin}. Send none there, or at least a sixth of your men on the "
+                    "field. Armored men count for more."
+                )
         already_ordered = army.plan.marches if army.plan else ()
         if tuple(marches) == already_ordered:
             raise Refusal(f"Those are already the orders for round {battle.round}.")

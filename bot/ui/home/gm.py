@@ -114,4 +114,4 @@ def _menu(shown: GmMenu, card: Card) -> None:
     title = menus[shown.position]
     card.title(title)
     card.row(*gm_buttons.MENUS[title](shown.home), width=ROW_WIDTH)
-    card.row(HOME.button("Back", 0))
+    card.row(MENU.button("Back", 0))

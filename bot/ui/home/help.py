@@ -29,7 +29,8 @@ _GM_COMMANDS = (
     ("/gm event", "put a choice to the players; /gm plan keeps what you must not forget"),
     ("/campaign rules", "your own numbers, income and tables"),
     ("/gm set", "any number on a sheet; /undo reverses anything"),
-    ("/campaign show", "GMs, channels and settings; /campaign export saves it all"),
+    ("/campaign show", "GMs, channels and settings; /campaign gm adds a GM or hands over"),
+    ("/campaign chronicle", "the story as a book; /campaign export saves it all"),
 )
 
 COMMANDS = router.view("commands", 1, guide.commands)

@@ -23,7 +23,7 @@ def _rolled(shown: HouseRolled, card: Card) -> None:
     if shown.throw.working:
         card.line(*throws.working(shown.throw, throws.ROOM), f" = {number(shown.throw.total)}")
     else:
-        card.small("The sum would give away a secret number, so only its owner and the GMs see it.")
+        card.small("The dice would give away a secret number, so only its owner and the GMs see them.")
     _draw_modifiers(card, shown.modifiers)
     if shown.result is not None:
         card.line(f"→ {shown.result or 'Nothing'}")

@@ -112,7 +112,7 @@ class Sender:
                     raise
             if not notice.channel_id:
                 raise _Undeliverable(
-                    "Its channel can now be read by others, so it was held back. "
+                    "Others may now be able to read its channel, so it was held back. "
                     "Press Check on /campaign show to see why."
                 )
         # A post or a reply needs to know its thread's channel, and a ping whether its thread is private.

@@ -19,7 +19,7 @@ def _losses(outlook: Outlook) -> str:
     ours, theirs = outlook.lost[outlook.leader], outlook.lost[loser]
     if ours == theirs:
         return f"each side has lost about {ours}% of its strength, but the {loser} a little more"
-    return f"they have lost {ours}% of their strength, and the {loser} have lost {theirs}%"
+    return f"they have lost {ours}% of their strength to wounds or flight, and the {loser} have lost {theirs}%"
 
 
 def _why(outlook: Outlook) -> str:

@@ -285,3 +285,19 @@ async def test_the_gm_is_offered_the_scenes_end_when_the_last_action_fells_the_l
     assert "No enemy is left standing" in latest(gm, "All the players")
     assert "NPCs attack" not in labels(gm)
     assert "End Temple?" in await gm.press("End scene")
+
+
+async def test_a_group_may_attack_a_larger_one_until_none_of_that_is_left(table):
+    await demigods(table, "Kara")
+    gm = table.gm
+    await gm("scene start", name="Temple")
+    for name, stats, count in (("Guard", "wits 3", 2), ("Cultist", "might 2", 3)):
+        await gm("npc add", name=name, stats=stats)
+        await gm("scene add", character=name, count=count)
+    for _ in range(2):
+        clash(table, (3, 3), (0, 1))
+    assert "Cultist 2 is defeated" in await gm("attack", character="Guard", target="Cultist", using="Wits")
+    await gm("scene next")
+    clash(table, (3, 3), (0, 1))
+    assert "Cultist 3 is defeated" in await gm("attack", character="Guard", target="Cultist", using="Wits")
+    assert refused(await gm("attack", character="Kara", target="Cultist", using="Wits"), "No Cultist here is left")

@@ -225,7 +225,8 @@ async def test_a_price_is_judged_once_for_the_whole_action(table):
     await confirm(table.gm, "turn close")
     read = await report(bob)
     assert "Gains the holding Farm" in read
-    assert "Nothing comes of it" in read
+    assert ": nothing comes of it" in read
+    assert ", which is not so" in read
     assert "Treasury: 1" in await bob("sheet")
 
 

@@ -284,7 +284,7 @@ async def test_a_report_is_held_back_from_a_thread_that_another_player_has_joine
     await confirm(gm, "turn close")
     assert "Second secret" not in in_public(thread)
     trouble = await gm.press("See to it", await gm("inbox"))
-    assert "can now be read by others" in trouble
+    assert "Others may now be able to read its channel" in trouble
     await gm.press("Post it here", trouble)
     assert "Second secret" not in in_public(table.channel)
     assert "Second secret" in await bob.press("Open")

@@ -89,4 +89,4 @@ async def test_a_group_may_shorten_its_targets_name_and_is_asked_about_its_own_p
     assert "Did you mean Cave Wolf?" in await gm.press("Why?")
     table.dice.will_show(99, 99, 99)
     assert replies_to(gm, await gm.write("Cave Wolf: Grr. [[attack Bob]]")).count("misses Bob the Bold") == 2
-    assert "misses Cave Wolf 1" in replies_to(bob, await bob.write("[[attack cave wolves]]"))
+    assert "misses Cave Wolf 1" in replies_to(bob, await bob.write("[[attack the cave wolves]]"))

@@ -229,3 +229,12 @@ async def test_profiles_are_edited_with_the_wage_chart(table):
     sides = {"name": "Raid", "attackers": "Bob"}
     assert refused(await gm("battle start", **sides, defenders="Rogues: 1 knight"), "no profile")
     assert "Rogues 9/9" in await gm("battle start", **sides, defenders="Rogues: 9 rangers")
+
+
+async def test_a_deployment_with_too_few_in_a_wing_is_refused(table):
+    [bob] = await lords(table, Bob="levy 60")
+    await table.gm("battle start", name="Raid", attackers="Bob", defenders="Bandits: 9 levy")
+    form = await bob.press("Deploy", await details(bob))
+    wrong = await bob.fill(form, left="9 levy", center="51 levy", right="")
+    assert refused(wrong, "too few to hold the left", "51 levy")
+    assert "Left: 10 levy" in await bob.fill(await bob.press("Try again", wrong), left="10 levy", center="50 levy")

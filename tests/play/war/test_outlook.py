@@ -27,7 +27,7 @@ async def test_from_the_first_round_to_the_last(table):
     bob = await ford(table)
     assert await opening(bob) == "Neither side is winning yet: no round has been fought."
     await table.gm("battle next")
-    losses = "they have lost {}% of their strength, and the defenders have lost {}%."
+    losses = "they have lost {}% of their strength to wounds or flight, and the defenders have lost {}%."
     assert await opening(bob) == "The attackers are winning: " + losses.format(10, 22)
     await table.gm("battle next")
     assert await opening(bob) == "The attackers have won: " + losses.format(18, 100)
@@ -64,7 +64,10 @@ async def test_a_reserve_is_left_out_until_it_decides_the_battle(table):
     await deploy(table.gm, 0, center="60 levy")
     await table.gm("battle next")
     await edit(table, "Bob levy center: fallen 9\nBandits levy center: fallen 7")
-    said = "The defenders are winning: they have lost 12% of their strength, and the attackers have lost 15%."
+    said = (
+        "The defenders are winning: "
+        "they have lost 12% of their strength to wounds or flight, and the attackers have lost 15%."
+    )
     assert await opening(bob) == said
     await table.gm("battle next", to_the_end=True)
     assert await opening(bob) == "The attackers have won: men held in reserve made the difference."

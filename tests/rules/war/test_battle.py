@@ -7,7 +7,17 @@ from rules.errors import Refusal
 from rules.war.aftermath import tolls
 from rules.war.battle import deployed, fight, fight_out, share, victor
 from rules.war.orders import HeroAid, RoundOrders, WingModifier
-from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment, on_the_field, standing
+from rules.war.troops import (
+    PROFILES,
+    WINGS,
+    March,
+    Unit,
+    check_deployment,
+    even_split,
+    on_the_field,
+    standing,
+    thin_wing,
+)
 
 
 def always(d100, d10=6):
@@ -102,11 +112,15 @@ def test_opening_shots_fall_on_every_wing_by_weight():
     assert volley.wounds == ((1, 350 * 3 // 4), (2, 350 // 4))
 
 
-@pytest.mark.parametrize(("role", "men", "holds"), [("levy", 10, True), ("levy", 9, False), ("knight", 2, True)])
-def test_a_wing_with_under_a_sixth_of_its_side_joins_the_nearest(role, men, holds):
-    units = [ours(50, position="reserve"), ours(men, role, "reserve", commander=3)]
-    orders = RoundOrders(marches=(March(1, "levy", "center", 50), March(3, role, "left", men)))
-    assert [each.position for each in deployed(units, orders, 1)] == ["center", "left" if holds else "center"]
+@pytest.mark.parametrize(("role", "men", "thin"), [("levy", 10, None), ("levy", 9, "left"), ("knight", 2, None)])
+def test_a_wing_needs_a_sixth_of_a_commanders_men_by_weight(role, men, thin):
+    units = [ours(90, position="reserve"), ours(2, "knight", "reserve")]
+    assert thin_wing(units, [March(1, "levy", "center", 50), March(1, role, "left", men)]) == thin
+
+
+def test_an_even_split_is_never_too_thin():
+    units = [ours(3, position="reserve"), ours(2, "knight", "reserve")]
+    assert thin_wing(units, even_split(units)) is None
 
 
 @pytest.mark.parametrize(("role", "face", "tenths"), [("levy", 100, 1), ("levy", 30, 5), ("knight", 2, 10)])

@@ -11,7 +11,7 @@ import pytest
 from rules.economy.wages import WAGES
 from rules.war.battle import fight, fight_out
 from rules.war.orders import RoundOrders
-from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment
+from rules.war.troops import PROFILES, WINGS, March, Unit, check_deployment, thin_wing
 
 pytestmark = pytest.mark.slow
 
@@ -59,6 +59,10 @@ def spread(role, men, shape):
     return [March(0, role, wing, count) for wing, count in zip(WINGS, counts, strict=True) if count > 0]
 
 
+def is_allowed(army, marches):
+    return not thin_wing([Unit("attackers", 0, role, PROFILES[role], men) for role, men in army.items()], marches)
+
+
 def deployments(army):
     """Each shape for the whole army, and each with its armored men placed apart. All are within the rules."""
     found = {}
@@ -66,7 +70,7 @@ def deployments(army):
         marches = [it for role, men in army.items() for it in spread(role, men, heavy if role in ARMORED else light)]
         check_deployment(sum(army.values()), sum(each.men for each in marches))
         found[tuple(marches)] = None
-    return list(found)
+    return [marches for marches in found if is_allowed(army, marches)]
 
 
 def win_rate(attackers, defenders, marches, battles, seed):
@@ -128,5 +132,6 @@ def test_nor_does_another_troop_type_that_is_also_massed(men):
         (one, other, tuple(it for role, count in one.items() for it in spread(role, count, shape)))
         for (one, other), shape in product(pairs, MASSED)
     ]
+    contenders = [(one, other, marches) for one, other, marches in contenders if is_allowed(one, marches)]
     rate, contender = best(contenders, [(15, 30), (40, 8), (120, 1), (700, 1)], seed=men)
     assert rate <= AT_MOST, contender

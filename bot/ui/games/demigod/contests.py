@@ -42,7 +42,7 @@ def _contested(shown: ContestScored, card: Card) -> None:
     card.title(f"{attack.who}: {victories}", "good" if shown.victories else "bad")
     ending = f", and {goal.target} is defeated" if goal.won else ""
     card.gist = f"{attack.who} attacks {goal.target} ({goal.name}): {victories}{ending}"
-    tie = " (a tie scores)" if shown.victories and attack.successes == defense.successes else ""
+    tie = " (a tie scores 1)" if shown.victories else ""
     card.line(f"{successes(attack.successes)} to {goal.target}'s {defense.successes}{tie}, {goal.kind}")
     _goal(card, goal)
     if goal.won:

@@ -111,8 +111,8 @@ def _unfinished(ctx: Context, turn: Turn) -> list[str]:
         "Unresolved orders from": [roster.name_of(ctx, order.character_id) for order in unresolved],
         "A called roll will be withdrawn for": [roster.name_of(ctx, order.character_id) for order in unrolled],
         "Say in /turn resolve whether the rune succeeds, for": _undecided_runes(ctx, turn),
-        "The fallen are still on the payroll until /battle end settles": [
-            each.name for each in ctx.all(Battle, open=True) if any(unit.fallen for unit in each.units)
+        "Any who fall stay on the payroll until /battle end settles": [
+            each.name for each in ctx.all(Battle, open=True)
         ],
         "Still dying:": [each.name for each in roster.party(ctx) if each.state == "dying"],
     }

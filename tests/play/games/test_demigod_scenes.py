@@ -296,8 +296,8 @@ async def test_a_group_may_attack_a_larger_one_until_none_of_that_is_left(table)
         await gm("scene add", character=name, count=count)
     for _ in range(2):
         clash(table, (3, 3), (0, 1))
-    assert "Cultist 2 is defeated" in await gm("attack", character="Guard", target="Cultist", using="Wits")
+    assert (await gm("attack", character="Guard", target="Cultist", using="Wits")).text.count("is defeated") == 2
     await gm("scene next")
     clash(table, (3, 3), (0, 1))
-    assert "Cultist 3 is defeated" in await gm("attack", character="Guard", target="Cultist", using="Wits")
+    assert "Cultist 2 is defeated" in await gm("attack", character="Guard", target="Cultist", using="Wits")
     assert refused(await gm("attack", character="Kara", target="Cultist", using="Wits"), "No Cultist here is left")

@@ -43,7 +43,7 @@ def _contested(shown: ContestScored, card: Card) -> None:
     ending = f", and {goal.target} is defeated" if goal.won else ""
     card.gist = f"{attack.who} attacks {goal.target} ({goal.name}): {victories}{ending}"
     tie = " (a tie scores 1)" if shown.victories else ""
-    card.line(f"{successes(attack.successes)} to {goal.target}'s {defense.successes}{tie}, {goal.kind}")
+    card.line(f"{successes(attack.successes)} to {goal.target}'s {defense.successes}, {goal.kind}{tie}")
     _goal(card, goal)
     if goal.won:
         card.line(Strong(f"{goal.target} is defeated."))

@@ -81,11 +81,11 @@ async def test_a_goal_that_is_called_as_the_cards_would_call_it_is_that_goal(tab
         return result
 
     assert "Goal: Overcome Titan\n" in await attack("Titan +2 to hit", dice=6)
-    assert ", lethal\nGoal: Wound Titan\n" in await attack("Titan to wound the Titan")
+    assert ", lethal (a tie scores 1)\nGoal: Wound Titan\n" in await attack("Titan to wound the Titan")
     assert "1/5" in await attack("Cultist to Overcome Cultist")
     assert "2/5" in await attack("Cultist to Overcome Cultist")
     assert refused(await kara("say", text="[[attack Cultist 2 to Overcome Titan]]"), "against Titan, not Cultist 2")
-    assert "nonlethal\nGoal: Curse Titan\n" in await attack('Titan to "Curse Titan"')
+    assert "nonlethal (a tie scores 1)\nGoal: Curse Titan\n" in await attack('Titan to "Curse Titan"')
 
 
 async def test_a_house_number_in_the_singular_takes_no_other_things_name(table):

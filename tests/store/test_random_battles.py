@@ -77,7 +77,7 @@ class Wars(Playing):
         for commander in self.read(lambda ctx: ctx.all(Commander, battle_id=battle.id)):
             asked = (battle.id, battle.round, commander.id)
             if self.chance.random() < 0.3:
-                sent = Deploy(battle=battle.id, commander=commander.id, left="5 levy", center="8 levy", right="2 levy")
+                sent = Deploy(battle=battle.id, commander=commander.id, left="5 levy", center="7 levy", right="3 levy")
                 self.attempt_as(commander.name, sent.run)
             if self.chance.random() < 0.7:
                 self.attempt_as(commander.name, plans.choose, *asked, self.chance.choice([0, 0, 1, 2, 3]))

@@ -86,6 +86,10 @@ def trespasses(start, differences, user_id):
         # A newcomer's own thread is their private channel.
         return {"story_channels", *(["private_channels"] if any(each["is_own"] for each in made) else [])}
 
+    def holds_more_back(campaign):
+        before, now = (set(_read(each["unchecked_channels"])) for each in (campaign.before, campaign.after))
+        return before < now
+
     def allowed(difference):
         row, fields = difference.row, difference.fields
         member = members.get(row.get("campaign_id", row.get("id")))
@@ -102,6 +106,8 @@ def trespasses(start, differences, user_id):
         if erased and (difference.table, *sorted(fields)) in _QUOTING:
             return True
         if difference.table == "campaigns":
+            if erased and holds_more_back(difference):
+                fields = fields - {"unchecked_channels"}
             return fields <= {"last_entry", "last_id", "story_read", "post_channels"} | opened_a_thread(difference, me)
         if difference.table == "private_threads":
             return is_their_thread(difference, me)

@@ -141,8 +141,10 @@ def _worked_out(act: Action, character: Character, step: EffectStep, occasion: O
         occasion.verdicts[character.id, step.key.verdict] = verdict
     if not verdict.holds:
         is_told = step.pick and verdict.working and not isinstance(effect, Arrangement)
-        why = f"{_for_the_report(replace(effect, condition=''))} needs {verdict.working}, which is not so"
-        return amounts.WorkedEffect(None, why if is_told else "")
+        if not is_told:
+            return amounts.WorkedEffect(None)
+        wanted = _for_the_report(replace(effect, condition=""))
+        return amounts.WorkedEffect(None, f"{wanted} needs {verdict.working}, which is not so")
     worked = amounts.work_out(effect, lookup, dice)
     reason = verdict.working and f"as {verdict.working}"
     return replace(worked, working=", ".join(filter(None, [worked.working, reason])))

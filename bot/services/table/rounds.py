@@ -195,10 +195,12 @@ def pair_off(
     attacking = attackers(act, scene, ref)
     if len(attacking) > 1:
         roster.load_sheets(act)
-    # A group may have dwindled since it was first sent against another.
-    is_group_on_group = attacking[0] is not acting(act, scene, ref) and len(set(map(roster.group_name, aimed_at))) == 1
-    if len(aimed_at) > len(attacking) and not is_group_on_group:
-        raise Refusal("One attack has one target. Only a group can spread its attacks over several.")
+    if len(aimed_at) > len(attacking):
+        # A group may attack a larger one, as it must once it has dwindled.
+        by_a_group = attacking[0] is not acting(act, scene, ref)
+        at_one_group = len(set(map(roster.group_name, aimed_at))) == 1
+        if not (by_a_group and at_one_group):
+            raise Refusal("One attack has one target. Only a group can spread its attacks over several.")
     opponents = [participant(act, scene, each) for each in aimed_at]
     for turn, attacker in enumerate(attacking):
         standing = [each.character for each in opponents if not each.out]
